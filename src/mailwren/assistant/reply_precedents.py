@@ -1,7 +1,6 @@
 """The owner's answers to mail like this one, found with a bound on the work."""
 
 import math
-import re
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -12,6 +11,7 @@ from mailwren.assistant.threads import members, thread_ids
 from mailwren.extraction.drafting.details import Exchange, own_lines, words_of
 from mailwren.extraction.drafting.values import MOST_READ, values_of
 from mailwren.mail.message import Message
+from mailwren.mail.subjects import is_forward
 from mailwren.mail.terms import stems, topic_words
 from mailwren.mail.tokens import bare_subject
 from mailwren.people.names import name_parts
@@ -29,7 +29,6 @@ _LEAST_WORDS = 3
 _RARE = 4
 _ENOUGH_TO_TELL = 2000
 """In less mail than this, ordinary words are rare too."""
-_FORWARD = re.compile(r"\s*(?:fwd?|wg)\s*:", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ def answers_among(home: Home, ids: list[int], own: set[str]) -> list[Precedent]:
         if number in wanted or parent in wanted
     }
     heads = messages.load(home.db, list(parents), with_text=False)
-    written = [one for one, head in heads.items() if head.sender.address in own and not _FORWARD.match(head.subject)]
+    written = [one for one, head in heads.items() if head.sender.address in own and not is_forward(head.subject)]
     written.sort(key=lambda one: min(wanted.get(one, len(ids)), wanted.get(parents[one] or 0, len(ids))))
     written = without_junk(home, written)[:_READ]
     posts = read_posts(home, [*written, *(parent for one in written if (parent := parents[one]))])

@@ -20,12 +20,12 @@ from mailwren.assistant.records.reading import Span, catch_up, listed_ids, span_
 from mailwren.assistant.records.viewing import is_open
 from mailwren.documents.names import safe_names
 from mailwren.errors import MailwrenError
-from mailwren.extraction.ready.letter import is_forward
 from mailwren.extraction.records.combining import Record
 from mailwren.extraction.records.ontology import READY, SAME
 from mailwren.extraction.tax.lines import Line, Total, documents, file_stem, lines_of, totals_of
 from mailwren.extraction.tax.workbook import workbook
 from mailwren.mail.content import attachment_parts
+from mailwren.mail.subjects import is_forward
 from mailwren.search.periods import Period
 from mailwren.store import addresses, messages
 from mailwren.store import records as store

@@ -13,6 +13,7 @@ import numpy as np
 from mailwren.learning.state import Array
 from mailwren.mail.message import Message
 from mailwren.mail.quotes import split_quoted
+from mailwren.mail.subjects import is_forward
 from mailwren.mail.threads import plain_subject
 from mailwren.mail.tokens import words
 
@@ -20,7 +21,6 @@ WORD_ROWS = 1 << 16
 ADDRESSING = ("not named", "in copy", "among others", "to me alone")
 ALONE = len(ADDRESSING) - 1
 _READ_CHARACTERS, _READ_WORDS, _MOST_RECIPIENTS, _NEAREST_REFERENCES = 3000, 120, 20, 8
-_FORWARD = re.compile(r"\s*(?:fwd?|wg|tr|rv|enc|转发|轉寄|전달|転送)\s*[:：]", re.IGNORECASE)
 _QUESTION = re.compile(r"[?？](?![\w=&])")
 _DIGITS = re.compile(r"\d+")
 _REQUEST = re.compile(
@@ -135,7 +135,7 @@ class Reader:
         opening = said[:_READ_WORDS]
         vocabulary, phrase = set(opening), f" {' '.join(subject + said[: 2 * _READ_WORDS])} "
         questions, requests = len(_QUESTION.findall(own)), len(_REQUEST.findall(phrase))
-        forward = bool(_FORWARD.match(message.subject))
+        forward = is_forward(message.subject)
         cues = (
             reading.follows and not forward,
             forward,

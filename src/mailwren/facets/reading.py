@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from mailwren.mail.message import Message
 from mailwren.mail.quotes import split_quoted
+from mailwren.mail.senders import is_provider, is_unattended
+from mailwren.mail.subjects import was_forwarded
 from mailwren.mail.tokens import bare_subject, words
 
 _HEAD = 2000
@@ -13,21 +15,14 @@ _SUBJECT = 200
 _MOST_PEOPLE = 20
 _SHORT_NOTE = 40
 _LONG_TEXT = 2500
-_FORWARD = re.compile(r"\b(?:fwd?|wg|tr)\s*:", re.IGNORECASE)
 _LIST_TAG = re.compile(r"\[(?!(?i:ext))[A-Za-z][\w-]+\] ")
 _LINK = re.compile(r"https?://\S+")
 _CURRENCIES = ("$", "€", "£", "EUR", "USD", "CHF", "GBP")
 _AMOUNT = re.compile(r"\d(?:[.,]\d\d ?(?:€|EUR|USD|CHF|GBP)|(?:(?<=[$€£]\d)|(?<=[$€£] \d))[\d,]*+\.\d\d)")
 _TIME = re.compile(r"[0-9](?::[0-5][05]\b(?!:)| ?(?:[ap]\.?m\b|[AP]\.?M\b|Uhr\b))")
 _DOCUMENT = re.compile(r"\.(?:docx?|DOCX?|odt|rtf|pptx?|xlsx?|wpd)\b")
-_ROBOT = re.compile(
-    r"no[-_.]?reply|do[-_.]?not[-_.]?reply|notif|daemon|postmaster|automat|^(?:alerts?|root|cron|system|bot|jenkins)\b"
-)
+_MACHINE = re.compile(r"daemon|automat|^(?:alerts?|root|cron|system|bot|jenkins)\b")
 _PUBLISHER = re.compile(r"news|digest|marketing|^(?:angebote|offers|deals|promo|editor|redaktion|update|webmaster)")
-_PRIVATE_DOMAIN = re.compile(
-    r"(?:gmail|googlemail|yahoo|hotmail|outlook|live|msn|aol|icloud|me|gmx|web|t-online|freenet|posteo|mailbox"
-    r"|proton|protonmail|fastmail|earthlink|comcast)\.(?:co\.)?\w+"
-)
 
 
 class Reading(NamedTuple):
@@ -55,10 +50,10 @@ def read(message: Message) -> Reading:
     name, _, domain = message.sender.address[:_SUBJECT].partition("@")
     recipients = message.to[:_MOST_PEOPLE] + message.cc[:_MOST_PEOPLE]
     domains = {recipient.domain for recipient in recipients}
-    forward = bool(_FORWARD.search(subject, 0, len(subject) - len(bare)))
+    forward = was_forwarded(subject.removesuffix(bare))
     reply = not forward and (bare != subject or bool(message.references))
-    private = bool(_PRIVATE_DOMAIN.fullmatch(domain))
-    robot, publisher = bool(_ROBOT.search(name)), bool(_PUBLISHER.search(name))
+    private = is_provider(domain)
+    robot, publisher = is_unattended(name) or bool(_MACHINE.search(name)), bool(_PUBLISHER.search(name))
     signs = {
         "reply": reply,
         "forward": forward,

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from mailwren.facets.acts import Act
 from mailwren.mail.message import Address, Message
+from mailwren.mail.senders import is_unattended
 from mailwren.mail.tokens import words
 
 _ASKING = ("request", "remind")
@@ -13,8 +14,8 @@ _BAR = 0.7
 _MOST_ITEMS = 5
 _MOST_RECIPIENTS = 15
 _FEWEST_WORDS = 4
-_ROBOT = re.compile(
-    r"no.?reply|not.?reply|mailer|postmaster|newsletter|notif|announce|bounce|administrator"
+_MASS_SENDER = re.compile(
+    r"mailer|newsletter|announce|bounce|administrator"
     r"|^(?:billing|invoices?|receipts?|orders?|bookings?|tickets?|alerts?|news|marketing)$"
 )
 _MAILING = re.compile(r"unsubscribe|abbestellen|to be removed from|opt.out", re.IGNORECASE)
@@ -76,7 +77,8 @@ def is_mass_mail(message: Message) -> bool:
     return bool(
         message.bulk
         or len(message.to) > _MOST_RECIPIENTS
-        or _ROBOT.search(message.sender.address.partition("@")[0])
+        or is_unattended(message.sender.address)
+        or _MASS_SENDER.search(message.sender.address.partition("@")[0])
         or _AUTOMATIC.match(message.subject)
         or _MAILING.search(message.text[-1500:])
     )

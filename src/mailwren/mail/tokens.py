@@ -5,6 +5,7 @@ from itertools import groupby
 
 from mailwren.mail.folding import normalized
 from mailwren.mail.scripts import CJK
+from mailwren.mail.subjects import MARKS
 
 # Python's \w leaves out combining marks, which are the vowels of Indic scripts and Thai.
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
@@ -16,7 +17,7 @@ WEB_ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>|,;\])]*[^\s<>|,;.\])]")
 _DIGIT = re.compile(r"\d")
 _JOINER = re.compile(r"[/._]")
 _REPLY_MARKS = re.compile(
-    r"(?:\s*(?:re|fwd?|aw|wg|sv|vs|tr|rv|res|enc|antw|odp|回复|回覆|答复|转发|轉寄|답장|회신|전달|返信|転送)"
+    rf"(?:\s*(?:{MARKS})"
     r"\s*(?:\[\d+\])?\s*[:：]|\s*\[[^\]]{1,40}\](?=\s*\w{2,4}\s*[:：]))+\s*",
     re.IGNORECASE,
 )

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from mailwren.mail.folding import UMLAUTS_SPELT_OUT, index_tokens
 from mailwren.mail.message import Address
+from mailwren.mail.senders import is_unattended
 from mailwren.mail.terms import is_cjk
 
 _LONGEST_NAME = 200
@@ -12,9 +13,7 @@ _RELAYED = re.compile(r"\s\(?(?:via|über|through|通过)\s.*", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\S+@\S+")
 _TITLES = frozenset(["dr", "prof", "mr", "mrs", "ms", "phd", "herr", "frau", "dipl", "ing"])
 _DOCTORATE = re.compile(r",? ph\.? ?d\.?", re.IGNORECASE)
-_ROBOT = re.compile(
-    r"no[-_.]?reply|do[-_.]?not[-_.]?reply|notif(?:y|ications?)|mailer-daemon|postmaster|bounces?\b|newsletter|alerts?@"
-)
+_MAILING = re.compile(r"bounces?\b|newsletter|alerts?$")
 
 
 def plain_name(name: str) -> str:
@@ -56,7 +55,7 @@ def shortens(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
 
 
 def is_robot(address: str) -> bool:
-    return bool(_ROBOT.search(address.partition("@")[0] + "@"))
+    return is_unattended(address) or bool(_MAILING.search(address.partition("@")[0]))
 
 
 def is_shared(mailbox: Address, list_id: str = "") -> bool:

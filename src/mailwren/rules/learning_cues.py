@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mailwren.mail.message import Message
+from mailwren.mail.senders import is_provider
 from mailwren.mail.terms import is_cjk, stem
 from mailwren.mail.tokens import bare_subject, words
 from mailwren.rules.facts import CASE_FORMS
@@ -20,9 +21,6 @@ _TIMES = """january february march april may june july august september october 
 jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday today tomorrow januar februar
 märz mai juni juli oktober dezember montag dienstag mittwoch donnerstag freitag samstag sonntag heute morgen"""
 _PASSING = frozenset(_TIMES.split())
-_PROVIDERS = """gmail googlemail yahoo hotmail outlook live msn aol icloud me gmx web t-online proton protonmail
-fastmail posteo qq 163 naver yandex mail"""
-_ANYBODYS_DOMAIN = re.compile(rf"(?:{'|'.join(_PROVIDERS.split())})(?:\.\w{{2,3}}){{1,2}}")
 
 
 class Kind(NamedTuple):
@@ -62,7 +60,7 @@ def cues_of(message: Message) -> tuple[Cue, ...]:
     addresses = [(SENDER, sender.address)]
     addresses += [(RECIPIENT, party.address) for party in (message.to + message.cc)[:_MOST_RECIPIENTS]]
     found += [Cue(kind, address) for kind, address in addresses if _PLAIN_ADDRESS.fullmatch(address)]
-    if _PLAIN_ADDRESS.fullmatch(sender.address) and not _ANYBODYS_DOMAIN.fullmatch(sender.domain):
+    if _PLAIN_ADDRESS.fullmatch(sender.address) and not is_provider(sender.domain):
         found.append(Cue(DOMAIN, sender.domain))
     return tuple(dict.fromkeys([*found, *_subject_cues(message.subject)]))
 

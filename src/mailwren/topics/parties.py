@@ -5,17 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mailwren.mail.message import Address, Message
+from mailwren.mail.senders import PROVIDERS
 from mailwren.topics.name_words import ROLES
 from mailwren.topics.phrases import Key, key_of
 
 _LONGEST_NAME = 200
 _TAG = re.compile(r"\s*(?:\w{2,4}:\s*)*\[([^\W\d][\w .+-]{1,30})\]")
 _GATEWAY_TAGS = frozenset(["ext", "external", "extern", "spam", "fwd", "patch", "ot", "urgent", "secure", "bulk"])
-_PROVIDERS = frozenset(
-    """gmail googlemail yahoo hotmail outlook live msn aol icloud me mac gmx web t-online freenet posteo mailbox proton
-    protonmail fastmail mail qq 163 126 sina naver daum hanmail yandex earthlink comcast yahoogroups googlegroups
-    """.split()  # noqa: SIM905
-)
+_HOSTS = PROVIDERS | {"yahoogroups", "googlegroups"}
 _SECOND_LEVELS = frozenset(["co", "com", "org", "net", "ac", "edu", "gov", "or", "ne"])
 _FULL_ADDRESS = re.compile(r"([a-z]{2,})[._](?:[a-z]?[._])?([a-z]{2,})@")
 _DOMAIN_ENDING = re.compile(r"(?<=\w\w)(?:\.[a-z]{2,3})+\b")
@@ -39,7 +36,7 @@ def company_label(address: Address) -> str:
     labels = address.domain.split(".")[:-1]
     if len(labels) > 1 and labels[-1] in _SECOND_LEVELS:
         labels.pop()
-    return labels[-1].replace("-", "") if labels and labels[-1] not in _PROVIDERS else ""
+    return labels[-1].replace("-", "") if labels and labels[-1] not in _HOSTS else ""
 
 
 def person_name(address: Address) -> str:

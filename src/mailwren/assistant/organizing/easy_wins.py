@@ -1,12 +1,12 @@
 """Mail that machines send: newsletters, notifications and receipts. Headers decide which mail is read for it."""
 
-import re
 from collections.abc import Sequence
 
 from mailwren.assistant.batches import batches
 from mailwren.assistant.facet_guesses import DESCRIBING, lacking, since, work_out
 from mailwren.assistant.home import Home
 from mailwren.assistant.organizing.draft import Kind
+from mailwren.mail.subjects import is_forward, is_reply
 from mailwren.store import addresses, facets, messages
 
 _KINDS = {
@@ -19,7 +19,6 @@ _KINDS = {
 _SURE_WITHOUT_HEADERS = 0.8
 # A list on which this share of the mail is answers is a discussion, which makes a topic.
 _ANSWERS_IN_A_DISCUSSION = 0.1
-_PASSED_ON = re.compile(r"\s*(?:re|fwd?|aw|wg|tr|sv|rv)\s*:", re.IGNORECASE)
 
 
 def easy_wins(home: Home, ids: Sequence[int]) -> dict[int, Kind]:
@@ -46,7 +45,7 @@ def _candidates(home: Home, ids: Sequence[int]) -> dict[int, Kind | None]:
     answers: dict[str, list[bool]] = {}
     for batch in batches(ids):
         for number, message in messages.load(home.db, batch, with_text=False).items():
-            is_answer = bool(message.references or _PASSED_ON.match(message.subject))
+            is_answer = bool(message.references) or is_reply(message.subject) or is_forward(message.subject)
             if message.list_id:
                 answers.setdefault(message.list_id, []).append(is_answer)
             if not is_answer and message.sender.address not in own:

@@ -9,9 +9,8 @@ from mailwren.extraction.frames import SUBJECT, TEXT, Value, attachment_source
 from mailwren.extraction.ready.sheet import MOST_CHARS, Sheet, cue
 from mailwren.mail.message import UNKNOWN_DATE, Message
 from mailwren.mail.quotes import quoted_spans
+from mailwren.mail.subjects import is_forward, is_reply
 
-_FORWARD = re.compile(r"\s*(?:fwd?|wg|tr)\s*:", re.IGNORECASE)
-_REPLY = re.compile(r"\s*(?:\[[^\]]*\]\s*)?(?:re|aw|antw)\s*:", re.IGNORECASE)
 _ROLE_NAME = re.compile(r"(?i)no-?reply|do not reply|^(?:billing|service|info|support|buchhaltung|rechnung)$")
 _CANCELLED = cue(
     r"""(?:has|have) been cancell?ed|(?:was|is|were) cancell?ed|cancell?ation confirm\w+
@@ -26,10 +25,6 @@ _CHANGED_SUBJECT = cue(
     r"changed?|rebook\w+|reschedul\w+|modified|updated|\w*änderung|geändert|um(?:ge)?buch\w+|verschoben"
 )
 _CONDITION = cue("if|when|unless|should|case|falls|wenn|sofern|sollte|not|nicht")
-
-
-def is_forward(subject: str) -> bool:
-    return bool(_FORWARD.match(subject))
 
 
 class File(NamedTuple):
@@ -59,7 +54,7 @@ class Letter:
         self.sent = None if message.date == UNKNOWN_DATE else message.date
         self.subject = Sheet(message.subject, SUBJECT, self.sent)
         self.is_forward = is_forward(message.subject)
-        self.is_talk = bool(_REPLY.match(message.subject))
+        self.is_talk = is_reply(message.subject)
         """A reply speaks of an invoice or a booking, but is none."""
 
     @cached_property

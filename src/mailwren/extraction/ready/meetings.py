@@ -9,6 +9,7 @@ from mailwren.extraction.frames import Frame, Value
 from mailwren.extraction.ready.legs import clocks_of
 from mailwren.extraction.ready.letter import Letter
 from mailwren.extraction.ready.sheet import Sheet, cue, day_of
+from mailwren.mail.tokens import bare_subject
 
 _MEETING = cue(
     r"""meet|meetings?|(?:conference|video|phone|a|quick) call|appointment|interview|seminar|workshop|lunch|dinner
@@ -25,7 +26,6 @@ _ROOM = re.compile(
     r"|[A-Z]{1,3} ?\d{2,4}\w{0,2}\b|(?:my|your) office|(?:Caf[eé]|Restaurant|Hotel)(?: [A-ZÄÖÜ]\w+){1,3})"
 )
 _CALL_LINK = re.compile(r"https://[\w.-]*(?:zoom|meet|teams|webex|jitsi|whereby)[^\s<>\"')\]]++")
-_PREFIX = re.compile(r"(?i)(?:\s*(?:re|aw|fwd?|wg)\s*:)*+\s*")
 _DETAILS = cue(
     r"""(?:my|our|his|her) (?:new )?contact (?:details|info\w*)|my new (?:phone |mobile |cell )?(?:number|address)
     |(?:meine|unsere|seine) (?:neuen? )?kontaktdaten|meine neue (?:\w*nummer|adresse|anschrift)"""
@@ -47,8 +47,8 @@ def read_meeting(letter: Letter) -> Frame | None:
             frame = Frame("meeting", {slot: [one] for slot, one in zip(("start", "end"), moments, strict=False)})
             asks = _ASKS.search(sheet.low, start, end + 1)
             frame.add("status", letter.status("proposed" if asks else "confirmed"))
-            prefix = _PREFIX.match(letter.subject.text)
-            frame.add("title", letter.subject.quoted((prefix.end() if prefix else 0, len(letter.subject.text)), 0.7))
+            subject = letter.subject.text
+            frame.add("title", letter.subject.quoted((len(subject) - len(bare_subject(subject)), len(subject)), 0.7))
             room, link = _ROOM.search(body.text), _CALL_LINK.search(body.text)
             place = next((span for span in body.after(_WHERE, alone=True) if span[1] - span[0] < 100), None)
             frame.add("place", body.quoted(place, 0.85) if place else room and body.quoted(room.span(1), 0.7))
