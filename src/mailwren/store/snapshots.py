@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Learner = TypeVar("Learner")
+_WORTH_MAPPING = 1 << 20
+_OPEN_FILES = 4096
 
 
 class Snapshot(NamedTuple):
@@ -40,7 +43,21 @@ def read_arrays(directory: Path) -> "dict[str, NDArray[Any]]":
     """Copy-on-write, so that learning in one process changes nothing on the disk."""
     import numpy as np
 
-    return {path.stem: np.asarray(np.load(path, mmap_mode="c")) for path in directory.iterdir()}
+    _allow_open_files()
+    return {
+        path.stem: np.load(path, mmap_mode="c" if path.stat().st_size >= _WORTH_MAPPING else None)
+        for path in directory.iterdir()
+    }
+
+
+def _allow_open_files() -> None:
+    """Each map keeps its file open. A large model has a hundred, and macOS starts a process with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < _OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 <= most < _OPEN_FILES else _OPEN_FILES, most))
 
 
 def restore(directory: Path, from_arrays: "Callable[[dict[str, NDArray[Any]]], Learner]") -> Learner | None:
