@@ -99,8 +99,8 @@ def newest_labels(db: Database, facet: str, most: int) -> dict[int, list[str]]:
 def examples(db: Database, without_facet: str, most_of_a_value: int) -> list[tuple[int, str, str]]:
     """The newest labels of each value, in the order in which they were given."""
     query = """SELECT message, facet, value FROM (
-        SELECT *, row_number() OVER (PARTITION BY facet, value ORDER BY lesson DESC, message) AS age
-        FROM facet_labels WHERE facet != ? AND message IN (SELECT message FROM contents)
+        SELECT facet_labels.*, row_number() OVER (PARTITION BY facet, value ORDER BY lesson DESC, message) AS age
+        FROM facet_labels CROSS JOIN contents USING (message) WHERE facet != ?
     ) WHERE age <= ? ORDER BY lesson, message"""
     return db.rows(query, without_facet, most_of_a_value)
 
