@@ -72,6 +72,13 @@ def test_an_exclusion_holds_at_once_and_can_be_lifted(mailwren, people, sync):
     assert subjects(mailwren, "zeppelin") == ["Strike", "Trip"]
 
 
+def test_a_pattern_that_names_nothing_is_pointed_out(mailwren, people, sync):
+    people["ann"].put("Union", letter("Strike", "zeppelin"))
+    told = sync("--exclude", "Union", "--exclude", "'*/union'", "--exclude", "bob").out
+    assert told.count("names no mailbox or folder") == 1 and 'pattern "Union"' in told
+    assert subjects(mailwren, "zeppelin") == []
+
+
 def test_failed_mailboxes_are_named_and_keep_their_mail(mailwren, people, sync, tmp_path):
     people["ann"].put("INBOX", letter("Kept"))
     sync()

@@ -11,7 +11,7 @@ import pytest
 from support import Mailbox, letter
 
 from mailwren.assistant.home import Home
-from mailwren.assistant.records import drop_template, take_frames
+from mailwren.assistant.records.entering import drop_template, take_frames
 from mailwren.assistant.records.typed import read_values
 from mailwren.demo.business import deliver_business_mail
 from mailwren.errors import MailwrenError

@@ -10,7 +10,7 @@ from mailwren.assistant.home import Home
 from mailwren.assistant.inbox import inbox_folders
 from mailwren.assistant.model import is_ready, load_filer, profiles_of
 from mailwren.assistant.priority import assessments
-from mailwren.assistant.record import Rules, rules_of
+from mailwren.assistant.record import Policy, policy_of
 from mailwren.assistant.rules import refuse_unsound_rules
 from mailwren.assistant.rules_moving import rule_moves
 from mailwren.assistant.rules_placing import UNRULED, Ruling, prediction_under, rulings
@@ -40,8 +40,8 @@ class _Waiting:
     def was_read(self, now: int) -> bool:
         return self.row.read_at is not None and now - self.row.read_at >= DAY_AFTER_READING
 
-    def is_due(self, rules: Rules, now: int) -> bool:
-        on_arrival = rules.files_on_arrival(self.row.folder, bulk=self.bulk)
+    def is_due(self, policy: Policy, now: int) -> bool:
+        on_arrival = policy.files_on_arrival(self.row.folder, bulk=self.bulk)
         return self.inbox is not None and (on_arrival or self.was_read(now))
 
 
@@ -49,7 +49,7 @@ def file_automatically(home: Home, account: Account, source: Source, now: int, *
     """`inbox_only` says that the sync before it read no other folder."""
     account = accounts.get(home.db, account.id)
     try:
-        written = refuse_unsound_rules(home)
+        rules = refuse_unsound_rules(home)
     except MailwrenError as mistake:
         return Outcome(
             problems=[f"Automatic filing is paused. {mistake}"] * automation.get(home.db, account.id).enabled
@@ -60,19 +60,19 @@ def file_automatically(home: Home, account: Account, source: Source, now: int, *
     waiting = _still_waiting(home, account, now)
     if not waiting:
         return Outcome()
-    rules = rules_of(home, account)
+    policy = policy_of(home, account)
     keep = isinstance(source, WritableSource) and source.has_labels and not automation.get(home.db, account.id).archives
-    ruled = rulings(home, account, written, [one.row.message for one in waiting])
-    by_rule = _follow_rules(home, account, waiting, ruled, rules, now, keep)
+    ruled = rulings(home, account, rules, [one.row.message for one in waiting])
+    by_rule = _follow_rules(home, account, waiting, ruled, policy, now, keep)
     decided = [one for one in waiting if one.row.message in by_rule]
     waiting = [one for one in waiting if not ruled.get(one.row.message, UNRULED).rule]
     # Each message is ranked when it comes, for the record, and again when it is due.
     junk = inbox_folders(home, account, Role.JUNK)
-    ranked = [one for one in waiting if not one.row.folder or one.row.folder in junk or one.is_due(rules, now)]
+    ranked = [one for one in waiting if not one.row.folder or one.row.folder in junk or one.is_due(policy, now)]
     _hold_back(home, account, ranked, now)
     plan, wanted = _set_spam_apart(home, account, ranked)
     if wanted and is_ready(home, account):
-        plan += _decide(home, account, wanted, ruled, rules, now, keep)
+        plan += _decide(home, account, wanted, ruled, policy, now, keep)
     plan += by_rule.values()
     ranked += decided
     with home.db.writing():
@@ -149,7 +149,7 @@ def _follow_rules(
     account: Account,
     waiting: Sequence[_Waiting],
     ruled: Mapping[int, Ruling],
-    rules: Rules,
+    policy: Policy,
     now: int,
     keep: bool,
 ) -> dict[int, PlannedMove]:
@@ -157,7 +157,7 @@ def _follow_rules(
     asleep, due = held(home, now) if ruled else {}, {}
     for one in waiting:
         target = ruled.get(one.row.message, UNRULED).target
-        is_due = target and (one.was_read(now) or rules.lets_rule_file_on_arrival(target.id))
+        is_due = target and (one.was_read(now) or policy.lets_rule_file_on_arrival(target.id))
         if is_due and one.inbox and one.row.message not in asleep:
             due[one.row.message] = one.inbox
     return {move.message: move for move in rule_moves(home, account, ruled, due, keep=keep)}
@@ -196,7 +196,7 @@ def _decide(
     account: Account,
     ranked: Sequence[_Waiting],
     ruled: Mapping[int, Ruling],
-    rules: Rules,
+    policy: Policy,
     now: int,
     keep: bool,
 ) -> list[PlannedMove]:
@@ -210,9 +210,9 @@ def _decide(
             continue
         target, (_, probability, continues_thread) = by_name[prediction.folder], prediction
         one.row = one.row._replace(folder=target.id, probability=probability, continues_thread=continues_thread)
-        if not one.inbox or not one.is_due(rules, now):
+        if not one.inbox or not one.is_due(policy, now):
             continue
-        if rules.trusts(prediction, target):
+        if policy.trusts(prediction, target):
             plan.append(PlannedMove(one.row.message, one.inbox, target, Placer.MAILWREN, probability, keep=keep))
         else:
             one.row = one.row._replace(fate=Fate.DOUBTED)

@@ -10,7 +10,7 @@ from mailwren.assistant.inbox import Suggested, suggested_under
 from mailwren.assistant.kinds import is_writable
 from mailwren.assistant.lookup import chosen_accounts
 from mailwren.assistant.model import is_ready, load_filer, pending_lessons, too_little_filed
-from mailwren.assistant.record import rules_of
+from mailwren.assistant.record import policy_of
 from mailwren.assistant.rules import refuse_unsound_rules, rules_in_force, rules_problem
 from mailwren.assistant.rules_applying import decision_on_arrival
 from mailwren.assistant.rules_placing import UNRULED, Ruling, destinations, prediction_under, ruling_of
@@ -108,7 +108,7 @@ def _by_rule(
     if apply and number and not target.is_destination and predictions.ever_moved(home.db, [number]):
         raise MailwrenError("The message stays in the inbox (put back)", "Move it in your mail program")
     if earned and not (
-        state.enabled and not state.paused and rules_of(home, account).lets_rule_file_on_arrival(target.id)
+        state.enabled and not state.paused and policy_of(home, account).lets_rule_file_on_arrival(target.id)
     ):
         return result
     result = replace(result, folder=target.name, path=_path(account, target))
@@ -170,8 +170,8 @@ def _is_earned(home: Home, account: Account, message: Message, prediction: Predi
     state = automation.get(home.db, account.id)
     if not state.enabled or state.paused:
         return False
-    rules = rules_of(home, account)
-    return rules.trusts(prediction, target) and rules.files_on_arrival(target.id, bulk=message.bulk)
+    policy = policy_of(home, account)
+    return policy.trusts(prediction, target) and policy.files_on_arrival(target.id, bulk=message.bulk)
 
 
 def _path(account: Account, folder: Folder) -> str | None:

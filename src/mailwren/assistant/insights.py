@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from mailwren.assistant.home import Home
 from mailwren.assistant.lookup import chosen_accounts
+from mailwren.assistant.own_files import replace_file
 from mailwren.assistant.replay import ENOUGH_SCORED, Automatic, automatic_figures, manual_only, newest_history
 from mailwren.filing.replay import Trial, at_target, tally
 from mailwren.store import accounts, automation
@@ -72,9 +73,7 @@ def keep_report(home: Home, account: Account, path: Path, text: bytes) -> None:
     """Unless the account was removed while the report was being made."""
     with home.account_lock(account):
         if (account.id, account.name) in {(one.id, one.name) for one in accounts.every(home.db)}:
-            path.parent.mkdir(0o700, exist_ok=True)
-            path.with_suffix(".new").write_bytes(text)
-            path.with_suffix(".new").replace(path)
+            replace_file(path, text)
 
 
 def kept_insights(home: Home, account: Account) -> AccountInsights:

@@ -37,7 +37,7 @@ def _prediction(lesson: Lessoned, names: Mapping[int, str]) -> Prediction | None
     return Prediction(names[lesson.guess], lesson.probability, bool(lesson.continues_thread))
 
 
-class Rules(NamedTuple):
+class Policy(NamedTuple):
     """All that automatic filing goes by."""
 
     autonomy: Autonomy
@@ -54,5 +54,5 @@ class Rules(NamedTuple):
         return self.timings.get(folder) is not Timing.AFTER_READING
 
 
-def rules_of(home: Home, account: Account) -> Rules:
-    return Rules(autonomy_of(home, account), automation.timings(home.db))
+def policy_of(home: Home, account: Account) -> Policy:
+    return Policy(autonomy_of(home, account), automation.timings(home.db))

@@ -3,7 +3,7 @@
 from mailwren.assistant.gathering import newest, without_junk
 from mailwren.assistant.home import Home
 from mailwren.assistant.posts import Post
-from mailwren.assistant.records import records_of
+from mailwren.assistant.records.reading import records_of
 from mailwren.extraction.drafting.forms import Values
 from mailwren.extraction.drafting.values import REFERENCES, add_record, check_amounts
 from mailwren.extraction.entities import language_of

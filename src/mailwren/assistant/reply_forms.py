@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mailwren.assistant.home import Home
+from mailwren.assistant.own_files import replace_file
 from mailwren.documents.kinds import plain_text
 from mailwren.errors import MailwrenError
 from mailwren.extraction.drafting.forms import Blank, read_form
@@ -67,10 +68,7 @@ def save_form(home: Home, name: str, text: str, *, replace: bool = False) -> For
         raise MailwrenError("The form is too long", f"Keep it within {MOST_CHARACTERS:,} characters")
     read_form(text)
     path = same[0] if same else forms_folder(home) / f"{name}.txt"
-    path.parent.mkdir(0o700, exist_ok=True)
-    unfinished = path.with_suffix(".new")
-    unfinished.write_text("\n".join(text.strip().splitlines()) + "\n", encoding="utf-8")
-    unfinished.replace(path)
+    replace_file(path, "".join(f"{line}\n" for line in text.strip().splitlines()).encode())
     return _row(path)
 
 

@@ -2,14 +2,13 @@
 
 import codecs
 import hashlib
-import os
 import re
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mailwren.assistant.own_files import replace_file
 from mailwren.errors import MailwrenError
 
 if TYPE_CHECKING:
@@ -98,17 +97,9 @@ def change_rule_text(home: "Home", change: Callable[[RuleText], str], version: s
                 "The rule file was changed meanwhile, so nothing was saved",
                 "Copy what you typed, and load the page again",
             )
-        new, target = RuleText(change(old), old.mark), rules_path(home).resolve()  # a link stays a link
-        if new == old and target.exists():
-            return
-        raw = new.raw
-        target.parent.mkdir(0o700, parents=True, exist_ok=True)
-        descriptor, written = tempfile.mkstemp(dir=target.parent)
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(raw)
-            file.flush()
-            os.fsync(descriptor)
-        os.replace(written, target)
+        new = RuleText(change(old), old.mark)
+        if new != old or not rules_path(home).exists():
+            replace_file(rules_path(home), new.raw)
 
 
 def created_rules_path(home: "Home") -> Path:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mailwren.assistant.own_files import read_typed
 from mailwren.errors import MailwrenError
 
 SPAM_METHODS = ("svm", "multinomial", "bernoulli", "poisson")
@@ -147,11 +148,9 @@ def setting_name(key: str) -> str:
 
 def read_settings(path: Path) -> Settings:
     try:
-        typed = tomllib.loads(path.read_text("utf-8-sig"))
+        typed = tomllib.loads(read_typed(path))
     except FileNotFoundError:
         return Settings()
-    except UnicodeDecodeError:
-        raise MailwrenError(f"The settings file {path} is not UTF-8 text", "Save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         raise MailwrenError(f"The settings file {path} has a mistake: {error}", "Correct that line") from None
     values: dict[str, Any] = {}

@@ -1,15 +1,14 @@
 """Changing the settings file line by line, so that its comments stay and a mistyped one can be put right."""
 
 import json
-import os
 import re
-import tempfile
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from mailwren.assistant.own_files import replace_file, typed_text
 from mailwren.assistant.settings import ALLOWED, TEMPLATE, Settings, read_settings, setting_name
 from mailwren.errors import MailwrenError
 
@@ -48,11 +47,7 @@ def save_settings(path: Path, values: Mapping[str, float | str | tuple[str, ...]
         if name not in seen and value not in (None, getattr(Settings(), name)):
             examples = (place + 1 for place, line in enumerate(lines) if re.match(rf"#\s*{name}\s*=", line))
             lines.insert(next(examples, len(lines)), f"{name} = {_written(value)}")
-    target = path.resolve()  # a link into the owner's dotfiles stays a link
-    descriptor, written = tempfile.mkstemp(dir=target.parent)
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.writelines(f"{line}\n" for line in lines)
-    os.replace(written, target)
+    replace_file(path, "".join(f"{line}\n" for line in lines).encode())
 
 
 def _written(value: object) -> str:
@@ -70,7 +65,7 @@ def _lines(path: Path) -> list[str]:
         raw = path.read_bytes()
     except FileNotFoundError:
         return TEMPLATE.splitlines()
-    text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    text = re.sub(r"\r\n?", "\n", typed_text(raw, "replace"))
     # TOML allows no control character, not even in a comment.
     lines = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", text).removesuffix("\n").split("\n")
     for start, line in enumerate(lines):

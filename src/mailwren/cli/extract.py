@@ -47,16 +47,24 @@ def extract(message: str, everything: bool, as_json: bool) -> None:
 
 
 def _say_frame(frame: "Frame", said_later: list[str]) -> None:
-    from mailwren.extraction.ready.plain import in_words
+    from mailwren.extraction.frames import TEMPLATES
 
+    slots = TEMPLATES[frame.template]
     rows = [
-        (slot, shorten(in_words(one.value), 100), one.source, _trust(one))
+        (slot, shorten(_in_words(one, slots[slot].type), 100), one.source, _trust(one))
         for slot, values in frame.slots.items()
         for one in values
     ]
     say_table([frame.template.capitalize(), "", "From", "Trust"], rows)
     say_notes(note for note in frame.notes if note not in said_later)
     say()
+
+
+def _in_words(value: "Value", kind: str) -> str:
+    from mailwren.extraction.records.showing import written
+
+    zone = str(value.value)[len("2027-03-04T09:30:00") :] if kind == "time" else ""
+    return f"{written(value.value, kind)} {zone}".rstrip()
 
 
 def _trust(value: "Value") -> str:

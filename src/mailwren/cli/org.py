@@ -16,7 +16,7 @@ from mailwren.cli.output import finish, say, say_json, say_notes, say_table
 from mailwren.cli.people import PEOPLE, say_experts
 from mailwren.cli.search import QUERY_SETTINGS, query_of, say_found
 from mailwren.cli.session import NUMBER, all_option, bar_option, json_option, located
-from mailwren.wording import counted
+from mailwren.wording import counted, moment
 
 if TYPE_CHECKING:
     from mailwren.assistant.org.stores import Organisation
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _ROWS = 20
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
-query_argument = click.argument("words", metavar="QUERY", nargs=-1, required=True)
 only_option = click.option("--mailbox", "only", multiple=True, metavar="NAME", help="Only this one. May be repeated.")
 stores_option = click.option(
     "--stores", type=_FOLDER, envvar="MAILWREN_STORES", help="Where the stores are. Default: org in mailwren's folder."
@@ -73,6 +72,12 @@ def _with_cluster_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_CLUSTER_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+def _query_command(command: Callable[..., None]) -> click.Command:
+    words = click.argument("words", metavar="QUERY", nargs=-1, required=True)
+    decorated = words(only_option(_with_cluster_options(all_option(json_option(command)))))
+    return org.command(context_settings=QUERY_SETTINGS)(decorated)
 
 
 @contextmanager
@@ -149,16 +154,12 @@ def sync(
         done = f"{total - len(archive.failures):,} of {counted(total, 'mailbox', 'mailboxes')}"
         excluded = f", and {len(report.excluded):,} excluded" * bool(report.excluded)
         say(f"{done} up to date{excluded}: {counted(sum(row.new for row in report.mailboxes), 'new message')}.")
-    _finish(archive, as_json)
+    say_notes(report.notes, as_json=as_json)
+    finish(archive.problems())
 
 
-@org.command(context_settings=QUERY_SETTINGS)
-@query_argument
+@_query_command
 @click.option("--sort", type=click.Choice(["best", "date"], case_sensitive=False), default="best", help="The order.")
-@only_option
-@_with_cluster_options
-@all_option
-@json_option
 def search(
     where: _Where, words: tuple[str, ...], sort: str, only: tuple[str, ...], everything: bool, as_json: bool
 ) -> None:
@@ -195,12 +196,7 @@ def show(context: click.Context, message: str, stores: Path | None, as_json: boo
     context.invoke(find.show, message=number, as_json=as_json)
 
 
-@org.command(context_settings=QUERY_SETTINGS)
-@query_argument
-@only_option
-@_with_cluster_options
-@all_option
-@json_option
+@_query_command
 def experts(where: _Where, words: tuple[str, ...], only: tuple[str, ...], everything: bool, as_json: bool) -> None:
     """Find who knows about a topic, by what they wrote in any mailbox."""
     from mailwren.assistant.org.pooling import experts
@@ -211,12 +207,7 @@ def experts(where: _Where, words: tuple[str, ...], only: tuple[str, ...], everyt
     _finish(archive, as_json)
 
 
-@org.command(context_settings=QUERY_SETTINGS)
-@query_argument
-@only_option
-@_with_cluster_options
-@all_option
-@json_option
+@_query_command
 def discussions(where: _Where, words: tuple[str, ...], only: tuple[str, ...], everything: bool, as_json: bool) -> None:
     """Find the threads on a topic, joined across mailboxes, and who was for and against."""
     from mailwren.assistant.org.pooling import discussions
@@ -303,8 +294,6 @@ def fit(where: _Where, output: Path | None, most: int, without: tuple[str, ...],
 @json_option
 def status(stores: Path | None, everything: bool, as_json: bool) -> None:
     """List the mailboxes that have a store, and what is excluded."""
-    from datetime import datetime
-
     from mailwren.assistant.org.syncing import standings
 
     with _opened(_Where(stores)) as archive:
@@ -320,7 +309,7 @@ def status(stores: Path | None, everything: bool, as_json: bool) -> None:
                     row.mailbox,
                     f"{row.messages:,}",
                     f"{row.store_bytes / 1e6:,.1f} MB",
-                    f"{datetime.fromtimestamp(row.synced_at):%Y-%m-%d %H:%M}" if row.synced_at else "never",
+                    moment(row.synced_at),
                     row.problem or "",
                 ]
                 for row in shown

@@ -1,14 +1,13 @@
 """The app's port and secret. They are kept, so that a bookmark outlives a restart."""
 
 import json
-import os
 import secrets
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from mailwren.assistant.own_files import replace_file
 from mailwren.web.access import ticket
 
 USUAL_PORT = 8725
@@ -43,7 +42,4 @@ def kept_address(folder: Path) -> Address:
 
 
 def keep_address(folder: Path, address: Address) -> None:
-    descriptor, name = tempfile.mkstemp(dir=folder)  # which only the owner can read
-    with os.fdopen(descriptor, "w") as file:
-        json.dump(address._asdict(), file)
-    os.replace(name, folder / "web.json")
+    replace_file(folder / "web.json", json.dumps(address._asdict()).encode())

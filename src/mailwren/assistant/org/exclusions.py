@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mailwren.assistant.folders import ignore_folders
 from mailwren.assistant.home import Home
-from mailwren.errors import MailwrenError
+from mailwren.assistant.own_files import read_typed, replace_file
 from mailwren.mail.flags import Flag
 from mailwren.mail.roles import Role
 from mailwren.store import accounts, folders, locations
@@ -20,13 +20,8 @@ _PRIVATE = (Role.DRAFTS, Role.JUNK, Role.TRASH)
 
 
 def read_patterns(path: Path) -> tuple[str, ...]:
-    try:
-        lines = path.read_text("utf-8-sig").splitlines()
-    except FileNotFoundError:
-        return ()
-    except UnicodeDecodeError:
-        raise MailwrenError(f"{path} is not UTF-8 text", "Save it as UTF-8") from None
-    return tuple(line.strip() for line in lines if line.strip() and not line.lstrip().startswith("#"))
+    lines = map(str.strip, read_typed(path).splitlines() if path.exists() else [])
+    return tuple(line for line in lines if line and not line.startswith("#"))
 
 
 def _levels(path: str) -> list[str]:
@@ -44,7 +39,18 @@ def is_excluded(path: str, patterns: Iterable[str]) -> bool:
     """
     levels = _levels(path)
     above = ["/".join(levels[:count]) for count in range(1, len(levels) + 1)]
-    return any(fnmatchcase(one, "/".join(_levels(typed)).replace("[", "[[]")) for typed in patterns for one in above)
+    return any(fnmatchcase(one, _glob(typed)) for typed in patterns for one in above)
+
+
+def _glob(pattern: str) -> str:
+    """Quotes around it are a shell's, copied into the file or left on by cmd.exe."""
+    bare = pattern[1:-1] if pattern[0] == pattern[-1] and pattern[0] in "'\"" else pattern
+    return "/".join(_levels(bare)).replace("[", "[[]")
+
+
+def patterns_in_use(home: Home, mailbox: str, patterns: Sequence[str]) -> set[str]:
+    paths = [f"{mailbox}/{folder.name}" for folder in folders.every(home.db).values()]
+    return {pattern for pattern in patterns if any(is_excluded(path, [pattern]) for path in paths)}
 
 
 def close_folders(home: Home, mailbox: str, patterns: Sequence[str]) -> None:
@@ -65,9 +71,7 @@ def close_folders(home: Home, mailbox: str, patterns: Sequence[str]) -> None:
         if closing := [one for one in closing if one.is_read]:
             ignore_folders(home, account, closing)
     if applied != list(patterns):
-        draft = record.with_suffix(".new")
-        draft.write_text(json.dumps(patterns), "utf-8")
-        draft.replace(record)
+        replace_file(record, json.dumps(patterns).encode())
 
 
 def visible(home: Home, ids: Sequence[int]) -> list[int]:

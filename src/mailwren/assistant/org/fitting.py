@@ -9,6 +9,7 @@ from mailwren.assistant.batches import batches
 from mailwren.assistant.home import Home
 from mailwren.assistant.org.exclusions import visible
 from mailwren.assistant.org.stores import Organisation
+from mailwren.assistant.own_files import replace_file
 from mailwren.assistant.priors import FILING, PRIORITY
 from mailwren.assistant.replay import newest_filed
 from mailwren.attention.fitting import cases_of, fit_general
@@ -68,10 +69,8 @@ def fit_models(org: Organisation, output: Path, most: int, without: tuple[str, .
 
 
 def _write(path: Path, text: str) -> str:
-    """In one step, as colleagues may be reading it."""
-    draft = path.with_suffix(".new")
-    draft.write_text(text, encoding="utf-8")
-    return str(draft.replace(path))
+    replace_file(path, text.encode(), 0o644)  # for colleagues to copy
+    return str(path)
 
 
 def _evidence(home: Home) -> _Evidence:

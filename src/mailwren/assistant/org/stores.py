@@ -8,6 +8,7 @@ from pathlib import Path
 from mailwren.assistant.home import STORE_NAME, Progress
 from mailwren.assistant.org.exclusions import PATTERNS_NAME, is_excluded, read_patterns
 from mailwren.assistant.org.running import Failure, Mailbox, OneProcess, Result, Runner, Work
+from mailwren.assistant.own_files import read_typed, replace_file
 from mailwren.errors import MailwrenError
 from mailwren.wording import counted
 
@@ -34,10 +35,8 @@ class Organisation:
             raise MailwrenError("A pattern is empty, starts with # or has several lines", "Write it as '*/Private'")
         if new := [one for one in dict.fromkeys(map(str.strip, patterns)) if one not in self.exclusions]:
             self.create()
-            with self.patterns_path.open("a+", encoding="utf-8") as file:
-                file.seek(0)
-                is_open_line = file.read()[-1:] not in ("", "\n")
-                file.write("\n" * is_open_line + "\n".join(new) + "\n")
+            old = read_typed(self.patterns_path).splitlines() if self.patterns_path.exists() else []
+            replace_file(self.patterns_path, "".join(f"{line}\n" for line in [*old, *new]).encode())
             self.exclusions = read_patterns(self.patterns_path)
 
     def mailbox(self, name: str, *, may_be_new: bool = False) -> Mailbox:

@@ -1,14 +1,16 @@
 """Bringing the store of every mailbox up to date, changing none of the mailboxes."""
 
 import os
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from mailwren.assistant.accounts import add, sources
 from mailwren.assistant.home import Home
 from mailwren.assistant.kinds import open_source
-from mailwren.assistant.org.exclusions import close_folders, is_excluded
+from mailwren.assistant.org.exclusions import close_folders, is_excluded, patterns_in_use
 from mailwren.assistant.org.running import Failure, Mailbox, Work
 from mailwren.assistant.org.stores import Organisation
 from mailwren.assistant.surveying import survey_folders
@@ -27,6 +29,12 @@ class Synced:
     deleted: int = 0
     set_aside: int = 0
     problems: list[str] = field(default_factory=list)
+
+
+class _Done(NamedTuple):
+    synced: Synced
+    patterns: set[str]
+    """The exclusions that name one of its folders."""
 
 
 @dataclass(frozen=True)
@@ -79,11 +87,23 @@ def sync_all(org: Organisation, paths: dict[str, Path], *, learn: bool = True) -
 
     # The largest goes first, or the end of the run would be one worker's.
     mailboxes = [org.mailbox(name, may_be_new=True) for name in sorted(paths.keys() - excluded, key=effort)[::-1]]
-    jobs: dict[Mailbox, Work[Synced]] = {one: partial(_sync_one, one, paths[one.name], learn) for one in mailboxes}
-    rows = list(org.each("Syncing mailboxes", jobs).values())
+    jobs: dict[Mailbox, Work[_Done]] = {one: partial(_sync_one, one, paths[one.name], learn) for one in mailboxes}
+    done = org.each("Syncing mailboxes", jobs).values()
+    rows = [one.synced for one in done]
+    notes = org.notes() if org.failures else org.notes() + _idle_patterns(org, excluded, done)
     rows += [Synced(name, problems=[failure.problem]) for name, failure in org.failures.items()]
     org.failures |= {row.mailbox: Failure(" ".join(row.problems)) for row in rows if row.problems}
-    return OrgSync(sorted(rows, key=lambda row: row.mailbox), sorted(excluded), org.notes())
+    return OrgSync(sorted(rows, key=lambda row: row.mailbox), sorted(excluded), notes)
+
+
+def _idle_patterns(org: Organisation, excluded: Collection[str], done: Iterable[_Done]) -> list[str]:
+    """A mistyped pattern would let private mail in unnoticed."""
+    used = {pattern for one in done for pattern in one.patterns}
+    return [
+        f'The pattern "{pattern}" in {org.patterns_path} names no mailbox or folder.'
+        for pattern in org.exclusions
+        if pattern not in used and not any(is_excluded(name, [pattern]) for name in excluded)
+    ]
 
 
 def _size(path: Path) -> int:
@@ -98,7 +118,7 @@ def _size(path: Path) -> int:
     return total
 
 
-def _sync_one(mailbox: Mailbox, path: Path, learn: bool, home: Home) -> Synced:
+def _sync_one(mailbox: Mailbox, path: Path, learn: bool, home: Home) -> _Done:
     remedy = f"Its mail is kept: check its path and disk, or run `mailwren org forget {mailbox.name}`"
     for account in accounts.every(home.db):
         if not Path(account.address).is_relative_to(path.resolve()):
@@ -113,13 +133,14 @@ def _sync_one(mailbox: Mailbox, path: Path, learn: bool, home: Home) -> Synced:
             raise MailwrenError(error.cause, remedy) from None
     close_folders(home, mailbox.name, mailbox.exclusions)
     reports = sync(home, learn=learn)
-    return Synced(
+    synced = Synced(
         mailbox.name,
         new=sum(one.new for one in reports),
         deleted=sum(one.deleted for one in reports),
         set_aside=sum(len(one.set_aside) for one in reports),
         problems=[problem for one in reports for problem in one.problems],
     )
+    return _Done(synced, patterns_in_use(home, mailbox.name, mailbox.exclusions))
 
 
 def standings(org: Organisation) -> list[Standing]:

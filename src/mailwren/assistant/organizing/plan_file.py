@@ -18,6 +18,7 @@ from mailwren.assistant.organizing.draft import (
 )
 from mailwren.assistant.organizing.editing import check_parts, split
 from mailwren.assistant.organizing.plan import in_order
+from mailwren.assistant.own_files import read_typed
 from mailwren.errors import MailwrenError
 from mailwren.sources.writing import new_file, refuse_mail_folder
 from mailwren.store import plans
@@ -132,9 +133,7 @@ def _parse_line(number: int, typed: str) -> Line:
 def read_plan_file(home: Home, account: Account, path: Path) -> None:
     """Make the proposal what the file says. Reading the same file again changes nothing more."""
     try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise MailwrenError(f"{path} is not UTF-8 text", "Save it as plain text in UTF-8") from None
+        text = read_typed(path)
     except OSError as error:
         raise MailwrenError(f"{path} cannot be read ({error.strerror})", "Check its name") from None
     typed = parse_plan(text)

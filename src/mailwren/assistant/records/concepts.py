@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mailwren.assistant.home import Home
+from mailwren.assistant.own_files import read_typed
 from mailwren.errors import MailwrenError
 from mailwren.extraction.frames import Slot
 from mailwren.extraction.records.ontology import READY, Concept, Ontology, Relation, extended, one_of
@@ -15,11 +16,7 @@ def ontology_path(home: Home) -> Path:
 
 def ontology_text(home: Home) -> str:
     path = ontology_path(home)
-    data = path.read_bytes() if path.exists() else b""
-    try:
-        return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise MailwrenError(f"The ontology {path} is not UTF-8 text", "Save it as UTF-8") from None
+    return read_typed(path) if path.exists() else ""
 
 
 def ontology_with(home: Home, text: str) -> tuple[Ontology, str]:
@@ -34,9 +31,13 @@ def ontology_with(home: Home, text: str) -> tuple[Ontology, str]:
 
 
 def ontology(home: Home) -> Ontology:
+    return ontology_and_rules(home)[0]
+
+
+def ontology_and_rules(home: Home) -> tuple[Ontology, str]:
     text = ontology_text(home)
     try:
-        return ontology_with(home, text)[0]
+        return ontology_with(home, text)
     except MailwrenError as error:
         raise MailwrenError(f"{error.cause} (in {ontology_path(home)})", error.remedy) from None
 

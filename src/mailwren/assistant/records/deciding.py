@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from mailwren.assistant.home import Home
+from mailwren.assistant.own_files import replace_file
 from mailwren.assistant.records.concepts import concept_named, ontology, ontology_path, ontology_with
 from mailwren.assistant.records.entering import settle
 from mailwren.assistant.records.loading import load, record_by_id
@@ -159,9 +160,5 @@ def save_ontology(home: Home, text: str) -> None:
     """A text with a mistake is refused."""
     concepts, rules = ontology_with(home, text)
     program_for(concepts, rules)
-    path = ontology_path(home)
-    draft = path.with_suffix(".new")
-    draft.touch(0o600)
-    draft.write_text(text, "utf-8", newline="")
-    draft.replace(path)
+    replace_file(ontology_path(home), text.encode())
     settle(home)

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from mailwren.assistant.home import Home
-from mailwren.assistant.records.concepts import ontology, ontology_text, ontology_with
+from mailwren.assistant.records.concepts import ontology, ontology_and_rules
 from mailwren.assistant.records.loading import load
 from mailwren.assistant.records.reading import Span, listed_ids
 from mailwren.datalog import Evaluation, Program, Row, Value
@@ -42,8 +42,7 @@ class Answers:
 
 
 def prepared(home: Home, text: str) -> Program:
-    concepts = ontology(home)
-    return querying.program_for(concepts, ontology_with(home, ontology_text(home))[1], *querying.question(text))
+    return querying.program_for(*ontology_and_rules(home), *querying.question(text))
 
 
 def concepts_in(home: Home, program: Program) -> list[str]:

@@ -12,7 +12,7 @@ from mailwren.assistant.records.loading import day_of, load
 from mailwren.errors import MailwrenError
 from mailwren.extraction.frames import TEMPLATES
 from mailwren.extraction.records.combining import Record
-from mailwren.extraction.records.ontology import Concept, one_of
+from mailwren.extraction.records.ontology import Concept
 from mailwren.search.periods import Period, parse_period
 from mailwren.store import accounts
 from mailwren.store import records as store
@@ -112,14 +112,6 @@ def listed_ids(home: Home, concept: Concept, period: Period | None, *, dismissed
         return store.listing(home.db, concept.name, dismissed=dismissed)
     dated = store.listing(home.db, concept.name, str(period.first), str(period.after), dismissed=dismissed)
     return dated + store.listing(home.db, concept.name, after="0", dismissed=dismissed)
-
-
-def records_in(home: Home, name: str, period: Period | None = None) -> list[Record]:
-    """A concept's records by their own date, or else that of their first mail; newest first. None reads all mail."""
-    concepts = ontology(home)
-    concept = concepts[one_of(concepts, name, "concept")]
-    catch_up(home, [concept.name], period or Period(_EARLIEST, _LATEST))
-    return list(load(home, listed_ids(home, concept, period), concepts).values())
 
 
 def records_of(home: Home, ids: Sequence[int]) -> list[Record]:

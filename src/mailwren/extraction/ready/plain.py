@@ -4,11 +4,6 @@ import re
 from datetime import datetime
 from decimal import Decimal
 
-_PART_FORMS = (
-    {"amount": "{}", "rate": "at {}%", "net": "of {}"}
-    | {"mode": "{}", "number": "{}", "from": "from {}", "departure": "({})", "to": "to {}", "arrival": "({})"}
-    | {"name": "{}", "address": "({})", "checkin": "from {}", "checkout": "to {}"}
-)
 _ISO = re.compile(
     r"(\d{4})-?(\d\d)-?(\d\d)(?:[T ](\d\d?):?(\d\d)(?::?\d\d(?:\.\d+)?)? ?(?:(Z)|([+-])(\d\d?):?(\d\d)?)?)?", re.ASCII
 )
@@ -50,14 +45,3 @@ def iso_time(text: str) -> str | None:
 
 def iso_date(text: str) -> str | None:
     return (iso_time(text) or "")[:10] or None
-
-
-def in_words(value: object) -> str:
-    """A slot's value on one line.
-
-    >>> in_words({"rate": "19", "amount": "1.90", "net": "10.00"}), in_words("2026-03-04T09:30:00+01:00")
-    ('1.90 at 19% of 10.00', '2026-03-04 09:30 +01:00')
-    """
-    if not isinstance(value, dict):
-        return re.sub(r"^(\d{4}-\d\d-\d\d)T(\d\d:\d\d):\d\d", r"\1 \2 ", str(value)).strip()
-    return " ".join(form.format(in_words(value[key])) for key, form in _PART_FORMS.items() if key in value)
