@@ -16,6 +16,8 @@ from live import eventually
 from support import Mailwren
 
 from mailwren.assistant import service
+from mailwren.assistant.home import Home
+from mailwren.assistant.service import rotate_log
 from mailwren.service import manager
 from mailwren.service.launchd import Launchd
 from mailwren.service.systemd import Systemd
@@ -189,3 +191,13 @@ def test_the_start_menu_entry_opens_no_console(mailwren, system, monkeypatch):
     launcher.touch()
     mailwren("service", "remove")
     assert not launcher.exists()
+
+
+def test_a_long_log_is_emptied_under_its_writer(tmp_path):
+    with Home(tmp_path) as home, (home.folder / "watch.log").open("ab", buffering=0) as log:
+        log.write(b"old\n" * 300_000 + b"last\n")
+        for _ in range(2):
+            rotate_log(home)
+            log.write(b"new\n")
+    assert (home.folder / "watch.log").read_bytes() == b"new\nnew\n"
+    assert (home.folder / "watch.log.1").read_bytes().endswith(b"old\nlast\n")

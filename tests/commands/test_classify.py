@@ -45,9 +45,10 @@ def test_a_delivery_by_its_advice_teaches_nothing_until_the_owner_moves_it(class
     raw = about("Travel", note="Oslo")
     classify(raw)
     mailbox.put("Travel", b"Delivered-To: robin@example.org\n" + raw)
+    assert "Oslo" not in mailwren("digest")
     mailwren("sync")
     assert mailwren.taught(mailwren.find("Oslo")["id"]) == set()
-    assert "Oslo" in mailwren("digest")
+    assert "Oslo" in mailwren("digest") and "Oslo" not in mailwren("digest")
     mailwren("move", mailwren.find("Oslo")["id"], "Bills")
     assert mailwren.taught(mailwren.find("Oslo")["id"]) == {"Bills"}
 

@@ -95,6 +95,18 @@ def test_sent_mail_is_copied_once_and_teaches_only_when_confirmed(mailwren, owne
     assert owner.where(raw) == ["Sent"] and mailwren.taught(row["id"]) == set()
 
 
+def test_sent_mail_follows_the_rules_about_its_matter(mailwren, mailbox):
+    mailbox.make("Junk")
+    sent = {word: letter(word, sender=OWNER, to="eva@example.net") for word in ("descant", "lottery", "other")}
+    for raw in [*sent.values(), kept := letter("Flight secret", TOPICS["Travel"][2], OWNER, to=TOPICS["Travel"][0])]:
+        mailbox.put("Sent", raw, "S")
+    mailwren.read(mailbox)
+    rules = f"from example.org or not to {OWNER} -> Bills", "subject descant -> Choir", "subject lottery -> Junk"
+    (mailwren.home / "rules.txt").write_text("\n".join([*rules, "subject secret -> keep"]))
+    assert mailwren.json("file", "--sent", "--apply")["staying"] == {"rule": 2, "unsure": 1}
+    assert [mailbox.where(raw) for raw in [*sent.values(), kept]] == [["Choir", "Sent"], ["Sent"], ["Sent"], ["Sent"]]
+
+
 def test_sent_mail_is_moved_on_request_and_stays_once_put_back(mailwren, owner):
     raw = put_sent(owner)
     mailwren(*SENT, "--apply", "--move")

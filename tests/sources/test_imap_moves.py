@@ -145,6 +145,22 @@ def test_a_refusal_to_remove_the_original_is_tried_once_more_and_stops_no_sync(s
     assert scene.settled() == (["Art", "INBOX"] if lasting else ["Art"])
 
 
+@pytest.mark.parametrize("fault", [Fault.CUT_BEFORE, Fault.CUT_AFTER])
+def test_a_target_that_does_not_open_after_a_cut_stops_no_sync(scene, fault):
+    scene.proxy.once("^UID MOVE", fault)
+    with pytest.raises(SourceUnavailableError):
+        scene.move("INBOX", "Art")
+    scene.proxy.meddle = lambda command: "NO Damaged" if re.match('(SELECT|EXAMINE) "?Art', command) else None
+    scene.account.put("INBOX", later := letter("later"))
+    scene.expected[("INBOX", later, "")] += 1
+    report = sync_account(scene.home, scene.stored, 0)
+    assert report.new == 1 and bool(report.notes) == (fault is Fault.CUT_BEFORE)
+    scene.proxy.meddle = lambda command: None
+    assert scene.settled() == ["Art" if fault is Fault.CUT_AFTER else "INBOX"]
+    scene.mailwren("undo")
+    assert scene.settled() == ["INBOX"]
+
+
 @pytest.mark.parametrize("scene", [("MOVE",)], indirect=True)
 @pytest.mark.parametrize("command", [("sync",), ("file",), ("watch", "--once")])
 def test_an_original_that_the_server_kept_is_named_and_not_doubled_by_undo(scene, command):

@@ -138,3 +138,20 @@ def test_a_file_name_that_is_not_unicode_is_read_and_restored(mailwren, mailbox)
     mailwren("move", mailwren.find("latin")["id"], "Bills")
     mailwren("undo")
     assert mailbox.state() == before
+
+
+def test_dovecots_keywords_keep_their_meaning_through_a_move_and_its_undo(mailwren, mailbox):
+    path = mailbox.put("INBOX", raw := letter("loose"), "Sac")
+    (mailbox.root / "INBOX" / "dovecot-keywords").write_text("0 $label1\n1 Junk\n2 Later\n")
+    (listed := mailbox.root / "Bills" / "dovecot-keywords").write_text("0 later\n1 Paid\n")
+    mailwren.read(mailbox)
+    mailwren("move", mailwren.find("loose")["id"], "Bills")
+    assert mailbox.path_of(raw).name.endswith("Sac") and listed.read_text() == "0 later\n1 Paid\n2 $label1\n"
+    mailwren("move", mailwren.find("loose")["id"], "Choir")
+    assert mailbox.path_of(raw).name.endswith("Sab")
+    mailwren("undo")
+    mailwren("undo")
+    assert mailbox.path_of(raw) == path
+    (mailbox.root / "Travel" / "dovecot-keywords").write_text("".join(f"{n} tag{n}\n" for n in range(26)))
+    assert "no letter left" in mailwren.refuses("move", mailwren.find("loose")["id"], "Travel")
+    assert path.exists() and not list(mailbox.root.rglob("*.lock"))

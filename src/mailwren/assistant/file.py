@@ -13,7 +13,7 @@ from mailwren.assistant.inbox import filer_for_backlog, inbox_folders, newest_in
 from mailwren.assistant.kinds import is_writable, read_only_error
 from mailwren.assistant.lookup import chosen_accounts
 from mailwren.assistant.model import is_ready, load_filer, profiles_of, too_little_filed
-from mailwren.assistant.rules import refuse_unsound_rules, rules_in_force, rules_problem
+from mailwren.assistant.rules import refuse_unsound_rules, rules_for_sent_mail, rules_in_force, rules_problem
 from mailwren.assistant.rules_moving import rule_moves
 from mailwren.assistant.rules_placing import UNRULED, Ruling, prediction_under, rulings
 from mailwren.assistant.snoozing import snoozed
@@ -73,8 +73,8 @@ def plan_filing(
     if to_apply and not can_apply:
         raise read_only_error(named[0])
     plan = Plan(home.settings.min_probability if min_probability is None else min_probability, can_apply)
-    # Rules are about mail that arrives.
-    rules = None if sent else refuse_unsound_rules(home) if to_apply else rules_in_force(home)
+    rules = refuse_unsound_rules(home) if to_apply else rules_in_force(home)
+    rules, keep = rules_for_sent_mail(rules) if sent else rules, sent and not move_sent
     plan.notes += filter(None, [rules_problem(home)])
     for account in named:
         if not is_writable(account):
@@ -97,9 +97,11 @@ def plan_filing(
             ids = newest_in(home, sources, None)
             candidates = _candidates(home, plan, origins(home, account, ids, backlog=backlog, sent=sent))
             ruled = rulings(home, account, rules, list(candidates))
-            undecided = _plan_by_rules(home, account, plan, candidates, ruled)
+            if sent:
+                ruled = {message: _only_to_topics(ruling) for message, ruling in ruled.items()}
+            undecided = _plan_by_rules(home, account, plan, candidates, ruled, keep=keep)
             if ready and undecided:
-                _plan_by_ranking(home, account, plan, undecided, ruled, backlog, keep=sent and not move_sent)
+                _plan_by_ranking(home, account, plan, undecided, ruled, backlog, keep=keep)
     return plan
 
 
@@ -113,11 +115,22 @@ def _candidates(home: Home, plan: Plan, found: Mapping[int, Folder | Stays]) -> 
     return {message: origin for message, origin in found.items() if isinstance(origin, Folder)}
 
 
+def _only_to_topics(ruling: Ruling) -> Ruling:
+    """Sent mail stays where a rule names Junk or the archive."""
+    return Ruling(ruling.rule) if ruling.target and not ruling.target.is_destination else ruling
+
+
 def _plan_by_rules(
-    home: Home, account: Account, plan: Plan, candidates: Mapping[int, Folder], ruled: Mapping[int, Ruling]
+    home: Home,
+    account: Account,
+    plan: Plan,
+    candidates: Mapping[int, Folder],
+    ruled: Mapping[int, Ruling],
+    *,
+    keep: bool,
 ) -> dict[int, Folder]:
     """Returns the candidates that no certain rule decides."""
-    moves = {move.message: move for move in rule_moves(home, account, ruled, candidates, keep=False)}
+    moves = {move.message: move for move in rule_moves(home, account, ruled, candidates, keep=keep)}
     plan.moves += moves.values()
     for message, ruling in ruled.items():
         if ruling.rule and message not in moves:

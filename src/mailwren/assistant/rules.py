@@ -66,6 +66,17 @@ def refuse_unsound_rules(home: Home) -> "RuleSet | None":
     return rules
 
 
+def rules_for_sent_mail(rules: "RuleSet | None") -> "RuleSet | None":
+    """Those about a message's matter or its recipients. `from @my-firm` or `not to me` would take all sent mail."""
+    if not rules:
+        return None
+    from mailwren.rules import RuleSet, requires
+
+    fields = ("subject", "body", "filename", "to", "cc", "recipient", "to-name", "cc-name")
+    fitting = [rule for rule in rules.rules if rule.actions.places and requires(rule.condition, fields)]
+    return RuleSet(fitting, rules.clauses) if fitting else None
+
+
 def with_rules(home: Home, old: RuleText, lines: Iterable[str], comment: str = "") -> tuple[str, list[str]]:
     """The file's text with those of the lines at its end that it does not hold yet, and those lines."""
     from mailwren.rules import parse_rules

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mailwren.assistant.home import Home
+from mailwren.assistant.own_files import replace_file
 from mailwren.errors import MailwrenError
 from mailwren.service.launchd import Launchd
-from mailwren.service.manager import SERVICE_MARK, Job, Manager
+from mailwren.service.manager import LOG_NAME, SERVICE_MARK, Job, Manager
 from mailwren.service.systemd import Systemd
 from mailwren.service.windows import WindowsTask
 
@@ -25,6 +26,7 @@ _CARRIED = (
     "SSL_CERT_FILE",
     "SSL_CERT_DIR",
 )
+_MOST_LOG_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,17 @@ def _withdraw(manager: Manager) -> None:
     if not _is_the_service():
         manager.stop()
     manager.unregister()
+
+
+def rotate_log(home: Home) -> None:
+    """The service manager holds the file open, so it is emptied and not renamed."""
+    log = home.folder / LOG_NAME
+    with suppress(OSError):
+        if log.stat().st_size > _MOST_LOG_BYTES:
+            with log.open("r+b") as file:
+                file.seek(-_MOST_LOG_BYTES, os.SEEK_END)
+                replace_file(log.with_name(f"{LOG_NAME}.1"), file.read())
+                file.truncate(0)
 
 
 def is_installed(home: Home) -> bool:

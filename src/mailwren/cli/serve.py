@@ -54,8 +54,10 @@ def serve(port: int | None, no_browser: bool, quiet: bool, new_secret: bool, wai
             if new_secret or port not in (None, 0, running.port):
                 raise MailwrenError(f"The app is running already, at {running.plain}", "Stop that first")
             return announce(running)
+        from mailwren.assistant.service import rotate_log
         from mailwren.web.serving import serve
 
+        rotate_log(home)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             serve(home, port, announce, renew_secret=new_secret)

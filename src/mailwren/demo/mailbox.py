@@ -31,7 +31,7 @@ def write_demo_mailbox(root: Path, *, seed: int = 0, now: datetime) -> None:
     author = _Author(wording, Random(seed))
     now = now.replace(microsecond=0, tzinfo=now.tzinfo or UTC)
     streams: dict[str, Table] = wording["streams"]
-    for folder in {"INBOX", "Sent", *(folder for stream in streams.values() for folder in stream["folders"])}:
+    for folder in {"INBOX", "Sent", "Drafts", *(folder for stream in streams.values() for folder in stream["folders"])}:
         create_folder(root / folder)
     latest = {name: _write_history(root, author, stream, now) for name, stream in streams.items()}
     for position, entry in enumerate(wording["inbox"], 1):

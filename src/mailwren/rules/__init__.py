@@ -18,6 +18,7 @@ from mailwren.rules.model import (
     WeightedFolder,
     all_of,
     any_of,
+    requires,
     tests_in,
 )
 from mailwren.rules.parsing import parse_rules
@@ -25,6 +26,6 @@ from mailwren.rules.writing import write_actions, write_condition, write_rule
 
 __all__ = [
     "ALWAYS", "NEVER", "Actions", "And", "Condition", "Context", "Decision", "Needs", "Not", "Or", "Rule", "RuleError",
-    "RuleSet", "Test", "WeightedFolder", "all_of", "any_of", "holds", "parse_rules", "tests_in", "write_actions",
-    "write_condition", "write_rule",
+    "RuleSet", "Test", "WeightedFolder", "all_of", "any_of", "holds", "parse_rules", "requires", "tests_in",
+    "write_actions", "write_condition", "write_rule",
 ]  # fmt: skip

@@ -19,7 +19,7 @@ as in Sieve). `domain` takes in subdomains. A field with several values passes i
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
@@ -93,6 +93,13 @@ def tests_in(condition: Condition) -> Iterator[Test]:
     else:
         for part in (condition.part,) if isinstance(condition, Not) else condition.parts:
             yield from tests_in(part)
+
+
+def requires(condition: Condition, fields: Collection[str]) -> bool:
+    """Whether it can hold only if a test of one of these fields does."""
+    if isinstance(condition, Test | Not):
+        return isinstance(condition, Test) and condition.field in fields
+    return (any if isinstance(condition, And) else all)(requires(part, fields) for part in condition.parts)
 
 
 def derived_in(condition: Condition) -> set[str]:

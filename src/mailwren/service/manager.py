@@ -14,6 +14,7 @@ SERVICE_ARGUMENTS = ["serve", "--no-browser", "--quiet", "--wait"]
 LAUNCHER_ARGUMENTS = ["serve", "--quiet"]  # a desktop keeps what its programs print in a log
 SERVICE_MARK = "MAILWREN_AS_SERVICE"
 """The variable by which the app knows that it is the service."""
+LOG_NAME = "watch.log"
 _PATIENCE = 60
 
 
@@ -44,7 +45,7 @@ class Job:
 
     @property
     def log_file(self) -> Path:
-        return self.folder / "watch.log"
+        return self.folder / LOG_NAME
 
 
 class Manager(Protocol):

@@ -14,6 +14,7 @@ from mailwren.mail.flags import Flag
 from mailwren.sources import maildir_layout as layout
 from mailwren.sources.copies import is_spare
 from mailwren.sources.files import from_key, read_message_file, readable, stamp_of, state_of, to_key
+from mailwren.sources.maildir_keywords import carried
 from mailwren.sources.protocol import (
     VANISHED,
     Action,
@@ -235,9 +236,10 @@ class Maildir:
             return self._remove_copy(move)
         entry: Entry | None = move.entry
         while entry:
-            place = f"{entry.place[:4]}{move.ticket}{_info(entry.place)}"
-            old, new = self._path(move.origin) / from_key(entry.place), self._path(move.target) / from_key(place)
+            old = self._path(move.origin) / from_key(entry.place)
             try:
+                place = f"{entry.place[:4]}{move.ticket}{self._carried_info(move, entry)}"
+                new = self._path(move.target) / from_key(place)
                 new.parent.mkdir(exist_ok=True)
                 if os.path.lexists(new):
                     raise FileExistsError(0, "a file of that name is there")
@@ -252,11 +254,15 @@ class Maildir:
             except OSError as error:
                 if old.exists():
                     raise FolderError(
-                        f"Nothing can be moved to {readable(new.parent)} ({error.strerror})",
+                        f"Nothing can be moved to {readable(self._path(move.target))} ({error.strerror})",
                         "Check that it may be written to, and lies on the same disk with room to spare",
                     ) from error
             entry = self.current(move.origin, [entry]).get(entry.key)
         return None
+
+    def _carried_info(self, move: Move, entry: Entry) -> str:
+        info = _info(entry.place)
+        return info[:3] + carried(info[3:], self._path(move.origin), self._path(move.target))
 
     def _draft(self, move: Move) -> Path:
         return self._path(move.target) / "tmp" / from_key(move.ticket)
@@ -301,7 +307,11 @@ class Maildir:
         elif move.action is Action.UNCOPY:
             return move.entry
         expected = Entry(move.ticket, f"{move.entry.place[:4]}{move.ticket}{_info(move.entry.place)}", move.entry.flags)
-        if arrived := self.current(move.target, [expected]).get(move.ticket):
+        try:
+            arrived = self.current(move.target, [expected]).get(move.ticket)
+        except PermissionError:  # a step that stayed begun would stop every sync
+            return expected if move.action is Action.MOVE else None
+        if arrived:
             self._changed.add((self._path(move.target) / from_key(arrived.place)).parent)
         return arrived
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mailwren.mail.message import Address, Attachment, Message
 from mailwren.mail.quotes import quoted_spans
-from mailwren.store import fulltext
+from mailwren.store import fulltext, predictions
 from mailwren.store.database import LIST, Database, listed
 
 
@@ -83,6 +83,7 @@ def add(db: Database, records: Sequence[Record]) -> tuple[list[int], int]:
             if row[1] is None:
                 refill = "UPDATE messages SET (date, sender, delivered_to, size, own_length) = (?, ?, ?, ?, ?)"
                 db.run(f"{refill} WHERE id = ?", *one[1:6], number)
+                predictions.note_arrival(db, number)
         ids.append(number)
         if not row or row[1] is None:
             new.append((number, one))

@@ -64,6 +64,15 @@ def admit(db: Database, account: int, inboxes: Sequence[int], after: int) -> Non
     )
 
 
+def note_arrival(db: Database, message: int) -> None:
+    """A delivery is numbered anew when its message is found, as a digest before then could not tell of it."""
+    db.run(
+        f"""INSERT OR REPLACE INTO predictions (account, {_COLUMNS}) SELECT account, {_COLUMNS} FROM predictions
+        WHERE account IN (SELECT id FROM accounts) AND message = ? AND +fate = 'delivered'""",
+        message,
+    )
+
+
 def with_fate(db: Database, account: int, fate: Fate, after: int = 0) -> list[Predicted]:
     query = f"SELECT {_COLUMNS} FROM predictions WHERE account = ? AND fate = ? AND id > ? ORDER BY id"
     return [Predicted(*row) for row in db.rows(query, account, fate, after)]

@@ -63,10 +63,12 @@ class Mover:
         """Never copies: it finds the copy, and only then takes the original away."""
         try:
             arrived = self._find_copy(move)
-        except RefusedError:
-            if Tree(self._connection).find(move.target):
+        except RefusedError as refusal:
+            if not Tree(self._connection).find(move.target):
+                return None
+            if not last_try:
                 raise
-            return None
+            return self._judge_by_origin(move, refusal)
         if not arrived or move.action is Action.COPY:
             return arrived
         try:
@@ -80,6 +82,17 @@ class Mover:
             # A step that stayed begun would stop every sync.
             self.notes.append(f'The server copied mail, but may have kept it in "{shown(move.origin)}" ({refusal}).')
         return arrived
+
+    def _judge_by_origin(self, move: Move, refusal: RefusedError) -> Entry | None:
+        """For a target that does not open, since a step that stayed begun would stop every sync. It changes nothing."""
+        if move.action is Action.MOVE and self.is_removed(move):
+            # A key that no folder has, until a listing of the target finds the real one.
+            return move.entry._replace(key=key_of(0, int.from_bytes(move.fingerprint[:4])))
+        self.notes.append(
+            f'A move to "{shown(move.target)}" was cut off, and the server does not open that folder ({refusal}). '
+            f'The message is still in "{shown(move.origin)}", and a copy may lie in the other.'
+        )
+        return None
 
     def remove_copy(self, move: Move) -> Entry:
         """The caller has just seen the original."""
@@ -95,7 +108,7 @@ class Mover:
         return move.entry
 
     def is_removed(self, move: Move) -> bool:
-        """After a cut in `remove_copy`. It changes nothing: a copy that is marked as deleted counts as removed."""
+        """Whether it has left the origin, after a cut. It changes nothing: marked as deleted counts as removed."""
         if not Tree(self._connection).find(move.origin):
             return True
         validity, uid = numbers_of(move.entry.key)
