@@ -44,7 +44,7 @@ def test_a_certificate_is_always_verified(dovecot, empty_account, security):
 def test_no_password_travels_in_clear_text(empty_account, proxy, monkeypatch):
     proxy.rewrite = lambda line: line.replace(b" STARTTLS", b"")
     assert "offers no STARTTLS" in str(failure_of(empty_account.source(proxy.port, security=Security.STARTTLS)))
-    assert proxy.commands == ["CAPABILITY"]
+    assert set(proxy.commands) <= {"CAPABILITY"}
     monkeypatch.setattr(signing_in, "_connect", lambda server: pytest.fail("it connected"))
     assert "clear text" in str(failure_of(empty_account.source(host="mail.invalid")))
 

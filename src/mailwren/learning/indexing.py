@@ -53,14 +53,25 @@ def linear(sample: Sample) -> IndexingFunction:
 
 def logistic(sample: Sample) -> IndexingFunction:
     """By maximum likelihood."""
-    from sklearn.linear_model import LogisticRegression
+    from scipy.optimize import minimize
 
-    size = len(sample.judged)
-    # A trace of each judgement keeps the answer finite where all judgements agree.
-    times = np.concatenate([sample.relevant, sample.judged - sample.relevant]) + 1e-6
-    model = LogisticRegression(C=1e4, solver="newton-cholesky")
-    model.fit(np.tile(sample.descriptions, (2, 1)), np.arange(2 * size) < size, sample_weight=times)
-    return IndexingFunction(np.concatenate([model.intercept_, model.coef_[0]]), logistic=True)
+    v = _with_constant(sample.descriptions)
+    # A trace of each judgement and a slight penalty keep the answer finite where all judgements agree.
+    relevant, judged = sample.relevant + 1e-6, sample.judged + 2e-6
+    penalty = np.append(0, np.full(v.shape[1] - 1, 1e-4))
+
+    def loss_and_slopes(coefficients: Array) -> tuple[float, Array]:
+        odds = v @ coefficients
+        loss = judged @ np.logaddexp(0, odds) - relevant @ odds + penalty @ coefficients**2 / 2
+        return loss, v.T @ (judged * expit(odds) - relevant) + penalty * coefficients
+
+    def curvature(coefficients: Array) -> Array:
+        value = expit(v @ coefficients)
+        curvature: Array = v.T * (judged * value * (1 - value)) @ v + np.diag(penalty)
+        return curvature
+
+    found = minimize(loss_and_slopes, np.zeros(v.shape[1]), jac=True, hess=curvature, method="trust-exact")
+    return IndexingFunction(found.x, logistic=True)
 
 
 def logistic_least_squares(sample: Sample) -> IndexingFunction:

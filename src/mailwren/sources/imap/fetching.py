@@ -126,7 +126,7 @@ def _ranges(uids: Sequence[int]) -> Iterator[str]:
 
 
 def _fetch(client: Any, uids: str, fields: str, modifier: str | None) -> dict[int, Item]:
-    status, lines = client._imap.uid("FETCH", uids, f"(UID {fields})", modifier)
+    status, lines = client._imap.uid("FETCH", uids, f"(UID {fields}) {modifier or ''}".rstrip())
     if status != "OK":
         raise IMAPClient.Error(lines[-1].decode("latin-1"))
     return parse_items(lines)

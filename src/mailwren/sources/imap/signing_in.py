@@ -117,11 +117,15 @@ def _authenticate(imap: Any, user: str, secret: Secret) -> None:
         raise IMAPClient.Error("it takes no passwords")
     else:
         imap.literal = None if is_simple else secret.value.encode()
-        password = imap._quote(secret.value) if is_simple else None
-        status, said = imap._simple_command("LOGIN", imap._quote(user).encode(), password)
+        password = _quoted(secret.value) if is_simple else None
+        status, said = imap._simple_command("LOGIN", _quoted(user), password)
         if status != "OK":
             raise IMAPClient.Error(said[-1])
         imap.state = "AUTH"
+
+
+def _quoted(text: str) -> bytes:
+    return b'"%s"' % re.sub(r'(["\\])', r"\\\1", text).encode()
 
 
 def _sasl(imap: Any, mechanism: str, answer: str) -> None:
