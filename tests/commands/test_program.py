@@ -1,4 +1,5 @@
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -45,3 +46,11 @@ def test_bash_completes_commands_and_options(mailwren):
     program = Path(sys.executable).with_name("mailwren")
     said = subprocess.check_output(["bash", "-c", script + 'echo "${COMPREPLY[@]}"', program], text=True)
     assert said.split() == ["subscriptions", "--apply"]
+
+
+def test_the_benchmark_times_every_command():
+    tables = runpy.run_path(str(ROOT / "benchmarks" / "command_tables.py"))
+    series = [tables["READING"], *(one for name in ("MOVING", "CHANGING", "LONG", "ELSEWHERE") for one in tables[name])]
+    steps = [f"{step.strip()} " for one in series for step in one.split(";")]
+    commands = re.findall(r"^## mailwren (.+)", (ROOT / "docs" / "commands.md").read_text("utf-8"), re.MULTILINE)
+    assert [name for name in commands if not any(step.startswith(f"{name} ") for step in steps)] == []
