@@ -1,6 +1,9 @@
 """Files that a browser saves and never shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
 from urllib.parse import quote
 
@@ -19,8 +22,12 @@ def as_download(response: Response, name: str) -> Response:
     return response
 
 
-def streamed_download(file: IO[bytes], name: str) -> Response:
-    """The file is sent from its start, and then closed."""
+def written_download(folder: Path, write: Callable[[IO[bytes]], str]) -> Response:
+    """`write` fills a file and gives the download's name. The file lies nameless in the folder until it is sent."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(TemporaryFile(dir=folder))
+        name = write(file)
+        on_failure.pop_all()
 
     def chunks() -> Iterator[bytes]:
         with file:

@@ -1,8 +1,7 @@
 """A period's invoices for the tax adviser: a look at them, and the download."""
 
-import tempfile
-from contextlib import ExitStack
 from datetime import date
+from typing import IO
 
 from fastapi import APIRouter
 from fastapi.responses import Response
@@ -11,7 +10,7 @@ from mailwren.assistant.records.entering import settle
 from mailwren.assistant.tax_export import TaxReport, export_to_archive, span_to_read, tax_report, tax_span
 from mailwren.errors import MailwrenError
 from mailwren.web.context import Context
-from mailwren.web.downloads import FILE, streamed_download
+from mailwren.web.downloads import FILE, written_download
 from mailwren.web.records import reading_job, records_view
 
 router = APIRouter()
@@ -49,10 +48,12 @@ def get_tax_report(context: Context, period: str) -> TaxReport:
 @router.get("/api/tax/archive", response_class=Response, responses=FILE)
 def get_tax_archive(context: Context, period: str) -> Response:
     """A ZIP file of the period's original invoices and their table."""
-    with context.open() as home, ExitStack() as stack:
-        file = stack.enter_context(tempfile.TemporaryFile(dir=home.folder))
-        report = export_to_archive(home, tax_span(home, period), file)
-        if not report.lines:
-            raise MailwrenError(f"No invoice {report.period} was found", "Choose another period")
-        stack.pop_all()
-    return streamed_download(file, f"{report.name}.zip")
+    with context.open() as home:
+
+        def write(file: IO[bytes]) -> str:
+            report = export_to_archive(home, tax_span(home, period), file)
+            if not report.lines:
+                raise MailwrenError(f"No invoice {report.period} was found", "Choose another period")
+            return f"{report.name}.zip"
+
+        return written_download(home.folder, write)
