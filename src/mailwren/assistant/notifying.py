@@ -119,7 +119,8 @@ def _decide(
     home: Home, account: Account, mail: Mapping[int, Message], asked: Mapping[int, str], now: int
 ) -> list[Announced]:
     """Record a decision for each, the most pressing first, and return those to announce."""
-    from mailwren.assistant.priority import assessments, load_prioritizer
+    from mailwren.assistant.priority import assessments
+    from mailwren.assistant.priority_model import load_prioritizer
     from mailwren.attention.alerts import cost_of_delay, weigh
 
     db, chosen = home.db, []

@@ -9,9 +9,8 @@ from typing import Any
 from mailwren.assistant import spam_model
 from mailwren.assistant.batches import batches
 from mailwren.assistant.home import Home
-from mailwren.assistant.priority_model import arrears, caught_up, flags_of, is_far_behind, load_prioritizer
+from mailwren.assistant.priority_model import arrears, caught_up, flags_of, is_far_behind
 from mailwren.assistant.rules_applying import decisions, rule_for, rules_that
-from mailwren.assistant.snoozing import snoozed
 from mailwren.assistant.spam_judging import likely_spam
 from mailwren.assistant.teaching import DIGEST_SENDER
 from mailwren.attention import Assessment
@@ -19,8 +18,6 @@ from mailwren.mail.flags import Flag
 from mailwren.store import addresses, messages, priority, spam
 from mailwren.store.accounts import Account
 from mailwren.store.priority import Correction
-
-__all__ = ["assessments", "load_prioritizer", "snoozed"]
 
 _PRIORITY = attrgetter("priority")
 
@@ -92,6 +89,12 @@ def _guesses(home: Home, account: Account, ids: Sequence[int]) -> dict[int, tupl
                 with db.if_free(), db.writing():
                     priority.put_guesses(db, account.id, rows)
     return {n: (Assessment(**known[n][1]["levels"]), known[n][1]["spam"]) for n in ids if n in known}
+
+
+def drop_outdated_guesses(home: Home, account: Account) -> None:
+    """A page takes a stored one as it is, so none may stay that nobody renews."""
+    with home.db.if_free():
+        priority.drop_guesses(home.db, account.id, unless_from=arrears(home, account).basis)
 
 
 def _spam_among(home: Home, account: Account, ids: Sequence[int]) -> set[int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mailwren.assistant.home import Home
-from mailwren.assistant.lookup import chosen_accounts, message_by_id
+from mailwren.assistant.lookup import accounts_holding, chosen_accounts, message_by_id
 from mailwren.assistant.owner import typed_address
 from mailwren.assistant.priority import assessments
 from mailwren.assistant.priority_inbox import general_model_note, has_sent_mail
@@ -41,8 +41,8 @@ class Person:
 
 def levels_of(home: Home, short_id: str, now: int, account_name: str | None = None) -> Levels:
     number, _ = message_by_id(home, short_id)
-    row, named = message_rows(home, [number])[number], chosen_accounts(home, account_name)
-    account = next((one for one in named if one.name in {place.account for place in row.locations}), named[0])
+    row = message_rows(home, [number])[number]
+    account = (accounts_holding(home, number, account_name) or chosen_accounts(home, account_name))[0]
     one = assessments(home, account, [number]).get(number)
     return Levels(
         **vars(row),

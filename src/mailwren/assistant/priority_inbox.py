@@ -8,7 +8,7 @@ from heapq import nlargest
 from mailwren.assistant.home import Home
 from mailwren.assistant.inbox import InboxRow, Ranker, inbox, inbox_folders, newest_in
 from mailwren.assistant.lookup import chosen_accounts
-from mailwren.assistant.priority import assessments
+from mailwren.assistant.priority import assessments, drop_outdated_guesses
 from mailwren.assistant.priority_model import RESPONDED, flags_of, keep_prioritizer_current
 from mailwren.assistant.snoozing import held, in_an_inbox, woke
 from mailwren.attention import LEVELS, Assessment
@@ -106,14 +106,18 @@ def ranked_inbox(
     return RankedInbox(rows, listing.total, listing.more, listing.notes, list(led or ()), len(asleep), general)
 
 
-def recent_assessments(home: Home, account: Account, now: int) -> dict[int, Assessment]:
-    """Of the inbox's recent mail, and of older mail in it that the owner corrected."""
+def _recent(home: Home, account: Account, now: int) -> list[int]:
+    """The inbox's recent mail, and older mail in it that the owner corrected."""
     db = home.db
     newest = messages.dates_and_senders(db, newest_in(home, inbox_folders(home, account), _MOST_RECENT))
     end = min(max((date for date, _ in newest.values()), default=now), now)
     ids = [number for number, (date, _) in newest.items() if date >= end - RECENT_SECONDS]
     ids += in_an_inbox(home, priority.latest_corrections(db, _MOST_CORRECTED), account.id)
-    return assessments(home, account, list(dict.fromkeys(ids)))
+    return list(dict.fromkeys(ids))
+
+
+def recent_assessments(home: Home, account: Account, now: int) -> dict[int, Assessment]:
+    return assessments(home, account, _recent(home, account, now))
 
 
 def at_level(home: Home, field: str, level: str, now: int) -> list[int]:
@@ -122,11 +126,20 @@ def at_level(home: Home, field: str, level: str, now: int) -> list[int]:
     return [number for found in assessed for number, one in found.items() if getattr(one, field) == level]
 
 
+def at_level_caveat(home: Home, field: str, now: int) -> str | None:
+    for account in chosen_accounts(home):
+        if len(_recent(home, account, now)) < locations.count_in_few(home.db, inbox_folders(home, account)):
+            days = RECENT_SECONDS // 86_400
+            return f"{field}: looks only at each inbox's last {days} days, and at no more than {_MOST_RECENT} messages."
+    return None
+
+
 def assess_ahead(home: Home, account: Account, now: int) -> None:
     """So that a page finds its levels stored."""
     keep_prioritizer_current(home, account)
     recent_assessments(home, account, now)
     assessments(home, account, newest_in(home, inbox_folders(home, account), _AHEAD_BY_DATE))
+    drop_outdated_guesses(home, account)
 
 
 def _ranked(row: InboxRow, assessment: Assessment | None, needs_you: bool, snooze_end: int | None) -> RankedRow:

@@ -9,6 +9,7 @@ from operator import or_
 
 from mailwren.assistant.batches import batches
 from mailwren.assistant.home import Home
+from mailwren.assistant.kept import Kept
 from mailwren.assistant.priors import PRIORITY, prior_tag, priority_prior
 from mailwren.assistant.teaching import DIGEST_SENDER
 from mailwren.attention import MODEL_VERSION, Prioritizer
@@ -29,12 +30,14 @@ _MOST_FOLLOWED = 600
 _MOST_CORRECTIONS = 500
 _WORTH_SAVING = 25
 _LATE_SECONDS = 7 * 86_400
+_loaded: Kept[tuple[Prioritizer, str]] = Kept()
 
 
 @dataclass(frozen=True)
 class Arrears:
     """What a snapshot lacks. Without a snapshot, that is everything."""
 
+    kind: str
     model: Model | None
     cursor: int
     dates: dict[int, int]
@@ -55,7 +58,7 @@ class Arrears:
     @property
     def basis(self) -> str:
         """Equal for two prioritizers that have learned the same."""
-        learned = self.model and self.model.directory, sorted(self.flags.items()), self.corrections
+        learned = self.kind, self.model and self.model.directory, sorted(self.flags.items()), self.corrections
         return f"{zlib.crc32(repr(learned).encode()):x}"
 
 
@@ -68,8 +71,8 @@ def flags_of(home: Home, ids: Iterable[int]) -> dict[int, int]:
 
 def arrears(home: Home, account: Account, *, afresh: bool = False) -> Arrears:
     db = home.db
-    model, cursor = priority.model(db, account.id), messages.last_id(db)
-    if afresh or (model and model.kind != _kind(home)):
+    kind, model, cursor = _kind(home), priority.model(db, account.id), messages.last_id(db)
+    if afresh or (model and model.kind != kind):
         model = None
     dates = priority.arrivals(db, _telling(home, account), model.cursor if model else 0, cursor, MOST_OBSERVED)
     if model and sum(date < model.newest - _LATE_SECONDS for date in dates.values()) >= _WORTH_SAVING:
@@ -77,7 +80,7 @@ def arrears(home: Home, account: Account, *, afresh: bool = False) -> Arrears:
     seen = priority.seen(db, account.id) if model else {}
     flags = flags_of(home, [*seen, *dates])
     reflagged = [one for one in seen if flags[one] != seen[one]]
-    return Arrears(model, cursor, dates, flags, reflagged, priority.latest_corrections(db, _MOST_CORRECTIONS))
+    return Arrears(kind, model, cursor, dates, flags, reflagged, priority.latest_corrections(db, _MOST_CORRECTIONS))
 
 
 def is_far_behind(home: Home, account: Account) -> bool:
@@ -91,14 +94,20 @@ def load_prioritizer(home: Home, account: Account) -> Prioritizer:
     return caught_up(home, account, arrears(home, account))[0]
 
 
+def caught_up(home: Home, account: Account, owed: Arrears) -> tuple[Prioritizer, str]:
+    """The prioritizer and its basis. A process keeps it until there is more to learn, so it must not be taught."""
+    basis = owed.basis, owed.is_worth_saving and home.catches_up
+    return _loaded.get(home.priority_models(account), basis, lambda: _catch_up(home, account, owed, patient=False))
+
+
 def keep_prioritizer_current(home: Home, account: Account, *, patient: bool = False) -> None:
     """For the watcher, so that mail is observed before it is deleted."""
     if (owed := arrears(home, account)).is_worth_saving:
-        caught_up(home, account, owed, patient=patient)
+        _catch_up(home, account, owed, patient=patient)
 
 
-def caught_up(home: Home, account: Account, owed: Arrears, *, patient: bool = False) -> tuple[Prioritizer, str]:
-    """The prioritizer and its basis. Corrections are never saved with it, so that taking one back leaves no trace.
+def _catch_up(home: Home, account: Account, owed: Arrears, *, patient: bool) -> tuple[Prioritizer, str]:
+    """Corrections are never saved with the prioritizer, so that taking one back leaves no trace.
 
     Unless it is `patient`, it saves nothing while another process writes to the store.
     """
@@ -111,7 +120,7 @@ def caught_up(home: Home, account: Account, owed: Arrears, *, patient: bool = Fa
         prioritizer = restored
     else:
         is_damaged = priority.model(home.db, account.id) == owed.model  # or another process has just replaced it
-        return caught_up(home, account, arrears(home, account, afresh=is_damaged), patient=patient)
+        return _catch_up(home, account, arrears(home, account, afresh=is_damaged), patient=patient)
     _learn(home, account, prioritizer, owed)
     if owed.is_worth_saving and home.catches_up:
         with suppress(LockedError), home.priority_lock(account), nullcontext() if patient else home.db.if_free():
@@ -147,9 +156,9 @@ def _save(home: Home, account: Account, prioritizer: Prioritizer, owed: Arrears)
     models = home.priority_models(account)
     directory = snapshots.write_arrays(models, "", prioritizer.to_arrays())
     newest = max([owed.model.newest if owed.model else 0, *owed.dates.values()])
-    model = Model(directory.name, _kind(home), owed.cursor, newest)
+    model = Model(directory.name, owed.kind, owed.cursor, newest)
     followed = dict(list(owed.flags.items())[-_MOST_FOLLOWED:])
     with home.db.writing():
         priority.put_model(home.db, account.id, model, followed)
     snapshots.keep_only(directory)
-    return Arrears(model, owed.cursor, {}, followed, [], owed.corrections)
+    return Arrears(owed.kind, model, owed.cursor, {}, followed, [], owed.corrections)

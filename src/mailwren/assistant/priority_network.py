@@ -6,8 +6,8 @@ import numpy as np
 
 from mailwren.assistant.home import Home
 from mailwren.assistant.lookup import chosen_accounts
-from mailwren.assistant.priority import load_prioritizer
 from mailwren.assistant.priority_inbox import general_model_note, has_sent_mail
+from mailwren.assistant.priority_model import load_prioritizer
 from mailwren.bayes import Network, joint, posterior, to_bif
 from mailwren.store.accounts import Account
 

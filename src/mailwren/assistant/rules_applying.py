@@ -89,7 +89,7 @@ def _levels(home: Home, ids: Sequence[int]) -> Mapping[int, tuple[str, str]]:
 def decision_on_arrival(home: Home, rules: "RuleSet", account: accounts.Account, message: Message) -> "Decision":
     """For a message that need not be stored."""
     from mailwren.assistant.facet_guesses import facets_of_unstored
-    from mailwren.assistant.priority import load_prioritizer
+    from mailwren.assistant.priority_model import load_prioritizer
     from mailwren.rules import Context
 
     context = Context(facets_of_unstored(home, message) if rules.needs.facets else {})

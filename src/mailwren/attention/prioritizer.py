@@ -35,7 +35,10 @@ class _Arrival(NamedTuple):
 
 
 class Prioritizer:
-    """Show it received and sent mail in time order. `me` has the owner's addresses."""
+    """Show it received and sent mail in time order. `me` has the owner's addresses.
+
+    Several threads may score and assess at once, while none teaches.
+    """
 
     def __init__(self, me: Iterable[str] = (), prior: General | None = None) -> None:
         self._prior = prior or shipped()
@@ -146,11 +149,11 @@ class Prioritizer:
         return loaded
 
     def _arrival(self, message: Message) -> _Arrival:
-        # A message is usually scored and then observed.
-        if self._latest is None or self._latest.message is not message:
+        latest = self._latest  # a message is usually scored and then observed
+        if latest is None or latest.message is not message:
             reading = self._reader.read(message)
-            self._latest = _Arrival(message, reading, *self._weigh(reading))
-        return self._latest
+            latest = self._latest = _Arrival(message, reading, *self._weigh(reading))
+        return latest
 
     def _situation(self, message: Message) -> Situation:
         if (key := identity(message)) in self._observed:

@@ -94,3 +94,10 @@ def guesses(db: Database, account: int, messages: Iterable[int]) -> dict[int, tu
 def put_guesses(db: Database, account: int, new: Mapping[int, tuple[str, dict[str, Any]]]) -> None:
     query = "INSERT OR REPLACE INTO priority_guesses SELECT ?, message, ?, ? FROM contents WHERE message = ?"
     db.executemany(query, [(account, basis, json.dumps(guess), message) for message, (basis, guess) in new.items()])
+
+
+def drop_guesses(db: Database, account: int, *, unless_from: str) -> None:
+    """All but those whose basis begins with this."""
+    which = "FROM priority_guesses WHERE account = ? AND instr(basis, ?) != 1"
+    if db.value(f"SELECT 1 {which}", account, unless_from):
+        db.run(f"DELETE {which}", account, unless_from)
