@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support import OWNER, Mailbox, letter
+from support import OWNER, Mailbox, letter, user_data
 
 ADA = "ada@example.net"
 ASK = "Could you send me the planting plan?"
@@ -117,6 +117,9 @@ def test_the_page_lists_and_closes(box, mailwren, serve):
     page = served.ask("/todo").text
     assert ASK in page and "<b>Plan" not in page
     [row] = served.ask("/api/todo").json()["rows"]
+    assert "todo.js" in page and not user_data(mailwren.home)["todo_starts"]
+    assert served.ask("/api/todo/begin", {}).status == 200
+    assert "todo.js" not in served.ask("/todo").text and user_data(mailwren.home)["todo_starts"]
     assert served.ask("/api/todo/decide", {"id": row["id"], "state": "done"}).status == 200
     assert ASK not in served.ask("/todo").text
     assert "Reopen" in served.ask("/todo?closed=true").text

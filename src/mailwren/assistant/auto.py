@@ -92,7 +92,7 @@ def switch_on(
         if not before.enabled:
             _put_history_on_record(home, account)
         if has_spam(home, account):
-            load_spam_filter(home, account)
+            load_spam_filter(home, account, must_save=True)
         with db.writing(durable=True):
             state, now = automation.get(db, account.id), int(time.time())
             if starting:

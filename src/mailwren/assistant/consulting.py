@@ -27,8 +27,7 @@ def read_only(folder: Path, settings_path: Path) -> Iterator[Home]:
 
 def todo_list(home: Home, kind: str | None, since: str | None, limit: int, offset: int) -> todo.TodoList:
     """Items that a reply has settled are left out, but closing them is left to the owner's own commands."""
-    with rehearsal(home.db):
-        covered = todo.scopes(home, since=since)
+    covered = todo.scopes(home, since=since)
     read_unread(home, covered)
     update_threads(home)
     with rehearsal(home.db):

@@ -12,6 +12,7 @@ from mailwren.assistant.rows import MessageRow, message_rows
 from mailwren.assistant.runs import accept_guesses
 from mailwren.store import automation, digests, folders, predictions
 from mailwren.store.accounts import Account
+from mailwren.store.database import TURN_SECONDS
 from mailwren.store.digests import Mark
 from mailwren.store.folders import Folder
 from mailwren.store.predictions import Fate
@@ -59,7 +60,8 @@ def digest(
         if confirm:
             accept_between(home, account, start, end)
         if not peek:
-            digests.set_mark(db, account.id, "screen", end)
+            with db.if_free(TURN_SECONDS):  # or else the next digest repeats this one
+                digests.set_mark(db, account.id, "screen", end)
     return found
 
 

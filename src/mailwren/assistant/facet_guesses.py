@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mailwren.assistant.batches import batches
 from mailwren.assistant.facet_names import ACT
 from mailwren.assistant.home import Home
+from mailwren.assistant.kept import Kept
 from mailwren.assistant.rules_labelling import rule_labels
 from mailwren.facets import FACETS_VERSION, Label
 from mailwren.facets.act_names import ACTS_VERSION
@@ -26,8 +27,7 @@ _ACT_EXAMPLES = 50
 _LONGEST_REASON = 160
 _JOB = 400
 
-_loaded: dict[Path, tuple[int, "Facets"]] = {}
-"""The model of the store that was last used, with its lesson."""
+_loaded: "Kept[Facets]" = Kept()
 
 
 def model_for(facet: str) -> str:
@@ -41,17 +41,15 @@ def since(model: str, lesson: int = 0) -> Basis:
 
 def load_facets(home: Home) -> "Facets":
     """The shipped model with the owner's labels replayed. A process keeps it until the next label."""
+    return _loaded.get(home.store_path, facets.latest_lesson(home.db), lambda: _taught_facets(home))
+
+
+def _taught_facets(home: Home) -> "Facets":
     from mailwren.facets.model import Facets
 
-    lesson = facets.latest_lesson(home.db)
-    kept = _loaded.get(home.store_path)
-    if kept and kept[0] == lesson:
-        return kept[1]
     model, examples = Facets(), facets.examples(home.db, ACT, _EXAMPLES_OF_A_VALUE)
     mail = messages.load(home.db, {number for number, _, _ in examples})
     model.learn_many([(mail[number], facet, value or None) for number, facet, value in examples if number in mail])
-    _loaded.clear()
-    _loaded[home.store_path] = lesson, model
     return model
 
 
@@ -115,11 +113,20 @@ def _do(job: _Job) -> tuple[Basis, dict[int, Guess]]:
         return _guess(home, job.model, job.ids)
 
 
+def fresh_guesses(home: Home, model: str, ids: Sequence[int]) -> Iterator[tuple[Basis, dict[int, Guess]]]:
+    """A batch at a time."""
+    jobs = [_Job(home.folder, home.settings_path, model, batch) for batch in batches(ids, _JOB)]
+    in_this_process = (_guess(home, model, job.ids) for job in jobs)
+    results = home.workers.map(_do, jobs, len(ids)) if home.workers.would_help(len(ids)) else in_this_process
+    for number, result in enumerate(results):
+        if len(jobs) > 1:
+            home.progress(f"Working out {model}", number * _JOB, len(ids))
+        yield result
+
+
 def work_out(home: Home, model: str, ids: Sequence[int]) -> None:
     """Guess anew for these messages. What is done stays done after an interruption."""
-    jobs = (_Job(home.folder, home.settings_path, model, batch) for batch in batches(ids, _JOB))
-    for number, (basis, guesses) in enumerate(home.workers.map(_do, jobs, len(ids))):
-        home.progress(f"Working out {model}", number * _JOB, len(ids))
+    for basis, guesses in fresh_guesses(home, model, ids):
         with home.db.writing():
             facets.remember(home.db, basis, guesses)
 
@@ -127,6 +134,11 @@ def work_out(home: Home, model: str, ids: Sequence[int]) -> None:
 def lacking(home: Home, oldest: Basis, ids: Sequence[int]) -> list[int]:
     known = facets.guessed(home.db, oldest, ids)
     return [number for number in ids if number not in known]
+
+
+def count_unguessed(home: Home, ids: Sequence[int]) -> int:
+    """For how many of them `labels_of` would have to read the mail."""
+    return max(len(lacking(home, since(model), ids)) for model in _GUESSERS)
 
 
 def labels_of(home: Home, ids: Sequence[int], *, anew: bool = False) -> dict[int, list[Label]]:
@@ -158,12 +170,7 @@ def unruled_labels(home: Home, ids: Sequence[int], *, anew: bool = False) -> dic
     for model in _GUESSERS:
         oldest = since(model, facets.latest_lesson(db) if anew else 0)
         known = facets.recall(db, oldest, ids)
-        missing = [number for number in ids if number not in known]
-        if len(missing) > _JOB:
-            work_out(home, model, missing)
-            known = facets.recall(db, oldest, ids)
-        elif missing:
-            basis, guesses = _guess(home, model, missing)
+        for basis, guesses in fresh_guesses(home, model, [number for number in ids if number not in known]):
             known |= {number: one.labels for number, one in guesses.items()}
             with db.if_free(), db.writing():
                 facets.remember(db, basis, guesses)

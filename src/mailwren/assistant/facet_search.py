@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mailwren.assistant.facet_guesses import lacking, model_for, since, work_out
+from mailwren.assistant.facet_guesses import fresh_guesses, lacking, model_for, since
 from mailwren.assistant.facet_names import ACT, ANY, NONE, UnlabelledError, categories, plain, value_named
 from mailwren.assistant.home import Home
 from mailwren.assistant.rules_labelling import remember_rule_labels, rules_basis
@@ -22,6 +22,7 @@ class FacetTerms:
         """For each model that is asked, the lesson that its guesses must have had."""
         self._worked_out = 0
         self._rules: facets.Basis | None = None
+        facets.start_search(home.db)
 
     def condition(self, facet: str, typed: str) -> Condition:
         db, model = self._home.db, model_for(facet)
@@ -42,6 +43,7 @@ class FacetTerms:
             self._worked_out += len(missing)
             if self._worked_out > _MOST_AT_A_GLANCE and not self._home.catches_up:
                 raise UnlabelledError("This search needs the facets of older mail", "Run it as a search for mail first")
-            work_out(self._home, model, missing)
+            for basis, guesses in fresh_guesses(self._home, model, missing):
+                facets.remember_for_search(self._home.db, basis, guesses)
         if self._rules:
             remember_rule_labels(self._home, self._rules, lacking(self._home, self._rules, ids))

@@ -36,5 +36,4 @@ def remember_rule_labels(home: Home, basis: Basis, ids: Sequence[int]) -> None:
     for batch in batches(ids):
         found = rule_labels(home, batch)
         guesses = {n: facets.guess([], ((one.facet, one.value) for one in found.get(n, ()))) for n in batch}
-        with home.db.writing():
-            facets.remember(home.db, basis, guesses)
+        facets.remember_for_search(home.db, basis, guesses)

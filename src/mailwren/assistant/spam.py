@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from mailwren.assistant.batches import batches
 from mailwren.assistant.home import Home
@@ -25,6 +25,9 @@ from mailwren.store import addresses, folders, locations, messages, spam
 from mailwren.store.accounts import Account
 from mailwren.store.spam import put_marks
 from mailwren.wording import counted
+
+if TYPE_CHECKING:
+    from mailwren.spam import SpamFilter
 
 NEWEST = 500
 """How much of each inbox, and of each Junk, is looked at unless all is asked for."""
@@ -67,10 +70,10 @@ class SpamWhy(SpamRow):
     notes: list[str]
 
 
-def too_few_examples(home: Home, account: Account) -> str:
+def _too_few_examples(account: Account, spam_filter: "SpamFilter") -> str:
     if account.synced_at is None:
         return f"{account.name} has not been read yet. Run `mailwren sync`."
-    good, spams = spam.count_lessons(home.db, account.id)
+    good, spams = spam_filter.examples
     seen = f"only {counted(spams, 'spam')} and {counted(good, 'good message')}" if spams else "no spam"
     return (
         f"The spam filter of {account.name} does not know yet: it has seen {seen}. "
@@ -98,7 +101,7 @@ def inbox_spam(home: Home, account_name: str | None = None, *, everything: bool 
         spam_filter = load_spam_filter(home, account)
         ids = _looked_at(home, account, Role.INBOX, listing, everything)
         listing.rows += _rows(home, account, suspects(home, account, ids, spam_filter))
-        listing.notes += [] if spam_filter.knows_enough else [too_few_examples(home, account)]
+        listing.notes += [] if spam_filter.knows_enough else [_too_few_examples(account, spam_filter)]
     listing.rows.sort(key=lambda row: (row.outcome != "spam", -(row.probability or 1)))
     return listing
 
@@ -109,7 +112,7 @@ def good_in_junk(home: Home, account_name: str | None = None, *, everything: boo
 
     db, listing = home.db, SpamListing()
     for account in chosen_accounts(home, account_name):
-        spam_filter = load_spam_filter(home, account)
+        spam_filter = load_spam_filter(home, account, must_save=is_far_behind(home, account, BEARABLE))
         ids = _looked_at(home, account, Role.JUNK, listing, everything)
         marks, doubts = spam.marks(db, account.id, ids), spam.doubts(db, account.id)
         learned, labels = spam.lessons(db, account.id, ids), labels_of(home, account, ids)
@@ -123,7 +126,7 @@ def good_in_junk(home: Home, account_name: str | None = None, *, everything: boo
         # A copy of what is filed elsewhere needs no rescue.
         settled = {one for one in ids if marks.get(one, labels.get(one) is False)}
         listing.rows += _rows(home, account, {one: judged[one] for one in ids if one in judged and one not in settled})
-        listing.notes += [] if spam_filter.knows_enough else [too_few_examples(home, account)]
+        listing.notes += [] if spam_filter.knows_enough else [_too_few_examples(account, spam_filter)]
     listing.rows.sort(key=lambda row: row.probability or 0)
     return listing
 
@@ -156,7 +159,7 @@ def spam_why(home: Home, short_id: str, account_name: str | None = None, *, wait
         judged = Judged("good", lesson.predicted, doubt)
         notes.append("This is how it looked before it was learned as spam, for lying in Junk.")
     elif not spam_filter.knows_enough:
-        notes.append(too_few_examples(home, account))
+        notes.append(_too_few_examples(account, spam_filter))
     [row] = _rows(home, account, {number: judged})
     return SpamWhy(
         **vars(row),
@@ -185,6 +188,12 @@ def mark_and_learn(home: Home, ids: Sequence[int], spam: bool) -> None:
 def spam_ids(home: Home) -> list[int]:
     """For `is:spam`: the sure spam among the newest inbox mail."""
     return [int(row.id) for row in inbox_spam(home).rows if row.outcome == "spam"]
+
+
+def spam_ids_caveat(home: Home) -> str | None:
+    inboxes = [inbox_folders(home, account) for account in chosen_accounts(home)]
+    is_partial = any(locations.count_copies(home.db, one, NEWEST + 1) > NEWEST for one in inboxes)
+    return f"is:spam looks only at the newest {NEWEST} messages of each inbox." if is_partial else None
 
 
 def spam_questions(home: Home, count: int) -> list[int]:

@@ -11,6 +11,7 @@ from mailwren.assistant.spam_teaching import KEEPING, labels_of
 from mailwren.mail.roles import Role
 from mailwren.store import folders, locations, messages, snapshots, spam
 from mailwren.store.accounts import Account
+from mailwren.store.database import TURN_SECONDS
 from mailwren.store.locks import LockedError
 from mailwren.store.spam import Lesson, Model
 
@@ -84,8 +85,11 @@ def _catch_up(home: Home, account: Account, must_save: bool) -> "SpamFilter":
     from mailwren.spam import SpamFilter
 
     db, restored = home.db, _restore(home, account)
+    is_queueing = bool(restored)
     if not restored:
-        spam.put_model(db, account.id, Model("", ""))  # what changes from now on is queued
+        with nullcontext() if must_save else db.if_free(TURN_SECONDS):
+            spam.put_model(db, account.id, Model("", ""))  # what changes from now on is queued
+            is_queueing = True
     queue = spam.queued(db, account.id)
     if restored:
         labels = _newest(home, account, _labels(home, account, list(queue)))
@@ -98,8 +102,10 @@ def _catch_up(home: Home, account: Account, must_save: bool) -> "SpamFilter":
     if waiting and len(waiting) == len(queue):
         return spam_filter
     learned, doubts = _learn(home, account, spam_filter, {} if waiting else labels, earlier)
-    # A reader does not wait for another writer to save what takes a moment to learn again.
-    with db.if_free() if restored and not must_save and len(learned) <= BEARABLE else nullcontext():
+    if not is_queueing:
+        return spam_filter  # a snapshot would never learn what has changed meanwhile
+    # What takes a moment to learn again is not worth any wait.
+    with nullcontext() if must_save else db.if_free(0 if restored and len(learned) <= BEARABLE else TURN_SECONDS):
         with db.writing():
             directory = None
             if learned or not restored:

@@ -11,6 +11,7 @@ from mailwren.assistant.lookup import chosen_accounts, message_by_id
 from mailwren.assistant.todo_finding import (
     Scope,
     catch_up,
+    catch_up_if_free,
     is_far_behind,
     items_in,
     load_acts,
@@ -22,9 +23,12 @@ from mailwren.errors import MailwrenError
 from mailwren.facets.todo import Kind, is_sure, kind_of
 from mailwren.search.periods import parse_period
 from mailwren.store import messages, todo
+from mailwren.store.database import TURN_SECONDS
 from mailwren.store.todo import Found, Item
 
-__all__ = ["Todo", "TodoList", "add", "catch_up", "decide", "is_far_behind", "load_acts", "scopes", "todo_list"]
+__all__ = ["add", "begin", "catch_up", "catch_up_if_free", "decide", "is_far_behind", "scopes", "todo_list"]
+
+NOT_CAUGHT_UP = "Another program is writing to the store, so the newest mail has not been looked at."
 
 HEADINGS = {"asked": "Asked of you", "promised": "You promised", "waiting": "Waiting for"}
 STATES = {
@@ -77,6 +81,14 @@ def scopes(home: Home, account: str | None = None, since: str | None = None) -> 
     """`since` is a date as people type it. Without it, each account's list begins where it always has."""
     start = _seconds(since) if since and since.strip() else None
     return [scope_of(home, one, start) for one in chosen_accounts(home, account)]
+
+
+def begin(home: Home, account: str | None = None) -> None:
+    """Keep the date at which the list begins at first use, so that no item expires."""
+    for one in chosen_accounts(home, account):
+        if (scope := scope_of(home, one)).is_first_use:
+            with home.db.if_free(TURN_SECONDS):  # or else the next use is the first
+                todo.set_start(home.db, one.id, scope.since)
 
 
 def _seconds(typed: str) -> int:

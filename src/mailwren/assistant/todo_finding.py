@@ -15,6 +15,7 @@ from mailwren.mail.message import Message
 from mailwren.mail.roles import Role
 from mailwren.store import addresses, folders, messages, threads, todo
 from mailwren.store.accounts import Account
+from mailwren.store.database import TURN_SECONDS
 from mailwren.store.todo import Found, Item
 
 _FIRST_DAYS = 30
@@ -31,26 +32,23 @@ class Scope(NamedTuple):
     """The folders whose mail has to-dos."""
     read: list[int]
     """The folders whose mail can close one: the trash too."""
+    is_first_use: bool = False
+    """Whether `since` would move on with new mail, unless it is kept now."""
 
 
 def scope_of(home: Home, account: Account, since: int | None = None) -> Scope:
     every = folders.of_account(home.db, account.id).values()
     read = [one for one in every if one.is_read and one.role not in (Role.JUNK, Role.DRAFTS)]
     listed = [one.id for one in read if one.role is not Role.TRASH]
-    return Scope(_start(home, account, listed) if since is None else since, listed, [one.id for one in read])
-
-
-def _start(home: Home, account: Account, listed: Sequence[int]) -> int:
-    if (since := todo.start_of(home.db, account.id)) is not None:
-        return since
+    since = todo.start_of(home.db, account.id) if since is None else since
+    if since is not None:
+        return Scope(since, listed, [one.id for one in read])
     now, span = int(time.time()), _FIRST_DAYS * _DAY
     dates = todo.newest_dates(home.db, listed, now + _DAY, 20)
     # A stray message with a wrong date, long after the rest, does not set the clock.
     in_company = (date for date, earlier in zip(dates, dates[3:], strict=False) if date - earlier < span)
     since = next(in_company, dates[0] if dates else now) - span
-    if dates and account.synced_at:
-        todo.set_start(home.db, account.id, since)
-    return since
+    return Scope(since, listed, [one.id for one in read], is_first_use=bool(dates and account.synced_at))
 
 
 def load_acts(home: Home) -> Acts:
@@ -80,6 +78,14 @@ def catch_up(home: Home, scopes: Sequence[Scope]) -> None:
     if open_items := [item for item in items_in(home, scopes) if item.state == "open"]:
         update_threads(home)
         _close_answered(home, open_items)
+
+
+def catch_up_if_free(home: Home, scopes: Sequence[Scope]) -> bool:
+    """For a reader. Returns False if a long write of another program's kept it from finishing."""
+    with home.db.if_free(TURN_SECONDS):
+        catch_up(home, scopes)
+        return True
+    return False
 
 
 def items_in(home: Home, scopes: Sequence[Scope]) -> list[Item]:

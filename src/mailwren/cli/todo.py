@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mailwren.cli.output import say, say_json, say_more, say_table, shorten
+from mailwren.cli.output import say, say_json, say_more, say_notes, say_table, shorten
 from mailwren.cli.session import account_option, all_option, has_subcommand, json_option, opened, row_limit
 from mailwren.wording import counted
 
@@ -35,16 +35,19 @@ def todo(
     """
     if has_subcommand():
         return
-    from mailwren.assistant.todo import catch_up, scopes, todo_list
+    from mailwren.assistant.todo import NOT_CAUGHT_UP, begin, catch_up_if_free, scopes, todo_list
 
     with opened() as home:
+        if not since:
+            begin(home, account)
         covered = scopes(home, account, since)
-        catch_up(home, covered)
+        is_current = catch_up_if_free(home, covered)
         listing = todo_list(home, covered, kind, closed=closed, limit=row_limit(home, everything))
     if as_json:
         say_json(listing.rows)
     else:
         _show(listing, closed)
+    say_notes([] if is_current else [NOT_CAUGHT_UP], as_json=as_json)
 
 
 def _show(listing: "TodoList", closed: bool) -> None:

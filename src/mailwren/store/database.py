@@ -11,6 +11,8 @@ from mailwren.errors import MailwrenError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 10
+TURN_SECONDS = 1.0
+"""No ordinary transaction takes longer."""
 # Binds a list of any length as one parameter: f"... WHERE id IN {LIST}", listed(ids)
 LIST = "(SELECT value FROM json_each(?))"
 
@@ -36,14 +38,15 @@ class Database(sqlite3.Connection):
             yield
 
     @contextmanager
-    def if_free(self) -> Iterator[None]:
-        """For a reader that fills a cache: the work is given up if it would have to wait for another writer."""
-        self.execute("PRAGMA busy_timeout = 0")
+    def if_free(self, patience: float = 0) -> Iterator[None]:
+        """For a reader that fills a cache: the work is given up if it would have to wait longer for another writer."""
+        usual = self.value("PRAGMA busy_timeout")
+        self.execute(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
         try:
             with suppress(sqlite3.OperationalError):
                 yield
         finally:
-            self.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+            self.execute(f"PRAGMA busy_timeout = {usual}")
 
     def value(self, query: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""

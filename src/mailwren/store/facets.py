@@ -130,6 +130,22 @@ def remember(db: Database, basis: Basis, guesses: Mapping[int, Guess]) -> None:
     )
 
 
+def start_search(db: Database) -> None:
+    """Before `labelled_as`, which also sees the guesses that another writer kept this connection from storing."""
+    columns = "message, model, version, lesson, terms"
+    db.run(f"CREATE TEMP TABLE IF NOT EXISTS unstored_guesses ({columns}, PRIMARY KEY (message, model))")
+    db.run("DELETE FROM unstored_guesses")
+
+
+def remember_for_search(db: Database, basis: Basis, guesses: Mapping[int, Guess]) -> None:
+    """It never waits."""
+    with db.if_free(), db.writing():
+        remember(db, basis, guesses)
+        return
+    rows = [(message, *basis, one.terms) for message, one in guesses.items()]
+    db.executemany("INSERT OR REPLACE INTO unstored_guesses VALUES (?, ?, ?, ?, ?)", rows)
+
+
 def forget_guesses(db: Database, model: str, ids: Iterable[int]) -> None:
     db.run(f"DELETE FROM facet_guesses WHERE model = ? AND message IN {LIST}", model, listed(ids))
 
@@ -151,12 +167,19 @@ def labelled_as(since: Basis, facet: str, value: str | None, rules: Basis | None
     With `rules`, what they set comes before the guess, and it is NULL until that too has been stored.
     """
     by_owner = "SELECT value != '' AND instr(' ' || value || ' ', ?) FROM facet_labels WHERE facet = ?"
-    guessed = f"SELECT instr(terms, ?) > 0 FROM facet_guesses WHERE {_STANDING}"
     word = f"{value} " if value else ""
-    term, guessed = f" {facet}:{word}", f"{guessed} AND message = {{id}}"
-    parameters: tuple[object, ...] = (term, *since)
+    term = f" {facet}:{word}"
+    guessed, parameters = _of_guess(Condition("instr(terms, ?) > 0", (term,)), since)
     if rules:
-        ruled = f"SELECT iif(instr(terms, ?), instr(terms, ?) > 0, ({guessed})) FROM facet_guesses"
-        guessed = f"{ruled} WHERE {_STANDING} AND message = {{id}}"
-        parameters = (f" {facet}:", term, *parameters, *rules)
-    return Condition(f"coalesce(({by_owner} AND message = {{id}}), ({guessed}))", (f" {word}", facet, *parameters))
+        ruled = Condition(f"iif(instr(terms, ?), instr(terms, ?) > 0, {guessed})", (f" {facet}:", term, *parameters))
+        guessed, parameters = _of_guess(ruled, rules)
+    return Condition(f"coalesce(({by_owner} AND message = {{id}}), {guessed})", (f" {word}", facet, *parameters))
+
+
+def _of_guess(test: Condition, since: Basis) -> Condition:
+    """A test of the `terms` of a message's guess, or NULL if it has none."""
+    stored, unstored = (
+        f"SELECT {test.sql} FROM {table} WHERE {_STANDING} AND message = {{id}}"
+        for table in ("facet_guesses", "unstored_guesses")
+    )
+    return Condition(f"coalesce(({stored}), ({unstored}))", (*test.parameters, *since) * 2)

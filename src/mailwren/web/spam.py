@@ -52,7 +52,7 @@ class Progress:
 
 def _learn(home: Home, _: Job) -> None:
     for account in accounts.every(home.db):
-        load_spam_filter(home, account)
+        load_spam_filter(home, account, must_save=True)
 
 
 def _moved(result: RunReport) -> RunReport:

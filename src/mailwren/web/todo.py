@@ -43,7 +43,7 @@ def todo_page(context: Context, kind: Kind = "asked", closed: bool = False, offs
     with context.open() as home:
         if not accounts.every(home.db):
             return RedirectResponse("/accounts", 303)
-        covered = todo.scopes(home)
+        covered, is_current = todo.scopes(home), True
         if job and job.error:
             context.jobs.pop(_JOB, None)  # shown once; the next visit tries again
         elif not (job and job.running):
@@ -51,9 +51,10 @@ def todo_page(context: Context, kind: Kind = "asked", closed: bool = False, offs
                 context.jobs.start(_JOB, lambda home, _: todo.catch_up(home, covered))
                 job = Job(_JOB)
             else:
-                context.remembered((_JOB, repr(covered)), lambda: todo.catch_up(home, covered))
+                is_current = context.remembered((_JOB, repr(covered)), lambda: todo.catch_up_if_free(home, covered))
         listing = todo.todo_list(home, covered, kind, closed=closed, limit=ROWS, offset=offset)
         state = {"kind": kind, "closed": closed, "offset": offset, "size": ROWS}
+        state |= {"first_use": any(one.is_first_use for one in covered), "note": not is_current and todo.NOT_CAUGHT_UP}
         return page(home, "todo.html", listing=listing, job=job, headings=todo.HEADINGS, states=todo.STATES, **state)
 
 
@@ -70,7 +71,7 @@ def get_todo(
     """What the owner was asked, has promised and is waiting for. `limit` and `offset` count within each kind."""
     with context.open() as home:
         covered = todo.scopes(home, account, since)
-        todo.catch_up(home, covered)
+        todo.catch_up_if_free(home, covered)
         return todo.todo_list(home, covered, kind, closed=closed, limit=limit, offset=offset)
 
 
@@ -86,6 +87,13 @@ def add(context: Context, adding: Adding) -> Todo:
     """Make a to-do of a sentence that was missed, and learn from it."""
     with context.open() as home:
         return todo.add(home, adding.message, adding.words, promise=adding.promise)
+
+
+@router.post("/api/todo/begin")
+def begin(context: Context) -> None:
+    """Keep the date at which the list begins now. Until then it moves on with the mail."""
+    with context.open() as home:
+        todo.begin(home)
 
 
 @router.post("/api/todo/start")
