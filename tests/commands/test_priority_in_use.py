@@ -6,11 +6,14 @@ import pytest
 from live import bulk
 from support import OWNER, Mailbox, about, letter
 
+from mailwren.assistant import priority_inbox
 from mailwren.assistant.home import Home
-from mailwren.assistant.priority_inbox import MOST_NEEDING, ranked_inbox
+from mailwren.assistant.priority_choices import levels_of
+from mailwren.assistant.priority_inbox import MOST_NEEDING, assess_ahead, ranked_inbox
 from mailwren.assistant.snoozing import ON_TOP_SECONDS, waking_time
 from mailwren.bayes import read_bif
 from mailwren.errors import MailwrenError
+from mailwren.store import accounts
 
 ADA, NEWS = "ada@example.net", "news@shop.example"
 MONDAY = datetime(2027, 1, 4, 15)
@@ -58,6 +61,26 @@ def test_what_needs_an_answer_leads_until_it_is_answered(mailwren, box):
     box.put("Sent", answer("Budget", 21), "S")
     mailwren("sync")
     assert subjects(mailwren) == ["Hats", "Socks", "Budget"]
+
+
+def test_a_search_says_when_it_looks_at_a_part_of_the_inbox(mailwren, box, monkeypatch):
+    assert "looks only" not in mailwren("search", "priority:low OR is:spam")
+    monkeypatch.setattr(priority_inbox, "_MOST_RECENT", 2)
+    monkeypatch.setattr("mailwren.assistant.spam.NEWEST", 2)
+    assert "importance: looks only" in mailwren("search", "importance:high")
+    assert "is:spam looks only at the newest 2" in mailwren("search", "hats -is:spam")
+
+
+def test_a_page_gets_no_outdated_level_for_older_mail(mailwren, box, monkeypatch):
+    socks, hats = mailwren.find("Socks")["id"], mailwren.find("Hats")["id"]
+    assert mailwren.json("inbox")[-1]["priority"] == "low"
+    mailwren("priority", "set", hats, "high")
+    monkeypatch.setattr(priority_inbox, "_MOST_RECENT", 1)
+    monkeypatch.setattr(priority_inbox, "_AHEAD_BY_DATE", 1)
+    with Home(mailwren.home) as home:
+        assess_ahead(home, accounts.every(home.db)[0], int(time.time()))
+        home.catches_up = False
+        assert levels_of(home, socks, 0).priority == "high"
 
 
 def test_corrections_people_and_spam_overrule_the_model_and_can_be_taken_back(mailwren, box):

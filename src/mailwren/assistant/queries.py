@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mailwren.assistant.facet_names import facet_names
 from mailwren.assistant.home import Home
-from mailwren.assistant.search_fields import COLUMNS, CONDITIONS, FIELDS, MARKS, NAME_FIELDS, PERIODS, chosen
+from mailwren.assistant.search_fields import COLUMNS, CONDITIONS, FIELDS, MARKS, NAME_FIELDS, PERIODS, caveat, chosen
 from mailwren.search.query import MOST_TERMS, All, Either, Node, Not, QueryError, Term, parse_query, terms_of
 from mailwren.search.sought import Sought, sought_for
 from mailwren.store import matching, saved_searches
@@ -36,6 +36,11 @@ class Query:
         """The words and phrases that a match should hold."""
         return list(dict.fromkeys(term for term in terms_of(self.tree) if term.field in COLUMNS)) if self.tree else []
 
+    def caveats(self) -> list[str]:
+        """Which terms look at only a part of the mail."""
+        found = (caveat(self._home, term) for term in _all_terms(self.tree)) if self.tree else ()
+        return list(dict.fromkeys(filter(None, found)))
+
     def filter(self, only_in: str = "") -> Filter:
         """With `only_in`, words without a field must stand as typed in these columns of the index."""
         parts = _conjuncts(self.tree) if self.tree else []
@@ -57,9 +62,7 @@ class Query:
         return FacetTerms(self._home)
 
     def _names_facet(self, node: Node) -> bool:
-        return any(
-            one.field and one.field not in FIELDS for side in (True, False) for one in terms_of(node, wanted=side)
-        )
+        return any(one.field and one.field not in FIELDS for one in _all_terms(node))
 
     def _unfolded(self, node: Node, depth: int) -> Node:
         """With each saved search in the place of its name."""
@@ -117,6 +120,10 @@ class Query:
         if self._names_facet(term):
             return self._facets.condition(term.field, term.text)
         return CONDITIONS[term.field](self._home, term.text)
+
+
+def _all_terms(node: Node) -> list[Term]:
+    return [*terms_of(node), *terms_of(node, wanted=False)]
 
 
 def _conjuncts(node: Node) -> list[Node]:

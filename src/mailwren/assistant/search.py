@@ -42,6 +42,7 @@ class Results:
     """Whether there were too many matches to rank them all."""
     suggestion: str | None
     """Where nothing was found: the query with its misspellings put right."""
+    notes: list[str]
 
 
 class _Ranking(NamedTuple):
@@ -63,7 +64,8 @@ def search(home: Home, typed: str, limit: int | None, *, by_date: bool = False, 
     ids, bounded = _ranked(home, query, limit and offset + limit + 1, by_date, texts)
     shown = ids[offset:][:limit]
     rows = _found(home, query, shown, texts)
-    return Results(rows, len(ids) > offset + len(shown), bounded, None if ids else _corrected(home, typed, query))
+    suggestion = None if ids else _corrected(home, typed, query)
+    return Results(rows, len(ids) > offset + len(shown), bounded, suggestion, query.caveats())
 
 
 def found_rows(home: Home, typed: str, ids: Sequence[int]) -> list[Found]:

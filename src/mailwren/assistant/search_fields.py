@@ -9,7 +9,7 @@ from mailwren.assistant.home import Home
 from mailwren.assistant.lookup import chosen_accounts, folders_named, message_by_id, similar_name
 from mailwren.mail.flags import Flag
 from mailwren.search.periods import parse_period
-from mailwren.search.query import QueryError
+from mailwren.search.query import QueryError, Term
 from mailwren.store import facets, folders, fulltext, matching
 from mailwren.store.matching import ALL_TIME, Condition
 
@@ -91,6 +91,19 @@ def _at_level(home: Home, field: str, value: str) -> Condition:
 
     level = chosen(field, value, {name: name for name in ("high", "normal", "low")})
     return matching.one_of(at_level(home, field, level, int(datetime.now().timestamp())))
+
+
+def caveat(home: Home, term: Term) -> str | None:
+    """For a term that looks at only a part of the mail that it could hold for."""
+    if (term.field, term.text.lower()) == ("is", "spam"):
+        from mailwren.assistant.spam import spam_ids_caveat
+
+        return spam_ids_caveat(home)
+    if term.field in ("priority", "importance"):
+        from mailwren.assistant.priority_inbox import at_level_caveat
+
+        return at_level_caveat(home, term.field, int(datetime.now().timestamp()))
+    return None
 
 
 def _bytes(typed: str) -> int:

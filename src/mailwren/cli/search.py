@@ -67,7 +67,7 @@ def search(query: tuple[str, ...], sort: str, save: str | None, everything: bool
             say(f"Related words: {', '.join(related)}")
     bound = f"Over {MOST_RANKED:,} messages match, so only the newest were ranked. Add a word, or before:DATE."
     notes = [bound] * results.bounded + [f"Did you mean: {results.suggestion}"] * bool(results.suggestion)
-    say_notes(notes + [f"Saved as saved:{save}."] * bool(save), as_json=as_json)
+    say_notes(results.notes + notes + [f"Saved as saved:{save}."] * bool(save), as_json=as_json)
 
 
 def say_found(row: "Found", places: Sequence[str], width: int) -> None:
