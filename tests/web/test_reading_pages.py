@@ -137,7 +137,11 @@ def test_each_filter_leaves_as_many_matches_as_it_says(mailwren, mailbox, monkey
     mailbox.put("INBOX", hostile_mail())
     mailwren.read(mailbox)
     with Home(mailwren.home) as home:
+        monkeypatch.setattr(narrowing, "_READ_AT_A_GLANCE", 0)
+        early = narrowing.narrowings(home, "flight", quickly=True)
+        assert early.lacks_facets and "Folder" in early.groups and "Type" not in early.groups
         found = narrowing.narrowings(home, '(flight OR "offer')
+        assert found == narrowing.narrowings(home, '(flight OR "offer', quickly=True)
         assert (found.counted, found.bounded) == (14, False)
         assert found.groups.keys() >= {"State", "Type", "Folder", "Sender", "Year"}
         for one in (one for group in found.groups.values() for one in group):

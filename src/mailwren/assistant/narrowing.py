@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from mailwren.assistant.facet_guesses import labels_of
+from mailwren.assistant.facet_guesses import count_unguessed, labels_of
 from mailwren.assistant.facet_names import SHIPPED, UnlabelledError, facet_names
 from mailwren.assistant.home import Home
 from mailwren.assistant.queries import Query
@@ -20,6 +20,7 @@ from mailwren.store.folders import Folder
 _OF_A_KIND = 6
 _OF_A_FACET = 4
 _YEARS = 12
+_READ_AT_A_GLANCE = 30
 _LAST_LOCAL_TIME = 1 << 32
 
 
@@ -39,10 +40,13 @@ class Narrowings:
     bounded: bool
     """Whether there are more matches than these newest ones."""
     groups: dict[str, list[Narrowing]]
+    lacks_facets: bool
 
 
-def narrowings(home: Home, typed: str) -> Narrowings:
+def narrowings(home: Home, typed: str, *, quickly: bool = False) -> Narrowings:
+    """`quickly` leaves the facets out if much mail would have to be read for them."""
     ids, bounded = _matches(home, typed)
+    lacks_facets = quickly and count_unguessed(home, ids) > _READ_AT_A_GLANCE
     headers, located = messages.dates_and_senders(home.db, ids).values(), locations.of_messages(home.db, ids)
     names = _findable_under(list(folders.every(home.db).values()))
     places = Counter(name for one in ids for name in {n for copy in located[one] for n in names.get(copy.folder, ())})
@@ -58,7 +62,7 @@ def narrowings(home: Home, typed: str) -> Narrowings:
     ]
     groups = {
         "State": states,
-        **_facet_groups(home, ids),
+        **({} if lacks_facets else _facet_groups(home, ids)),
         "Folder": _terms("folder", places.most_common(_OF_A_KIND)),
         "Sender": _terms("from", senders.most_common(_OF_A_KIND)),
         "Year": _terms("date", sorted(years.items(), reverse=True)[:_YEARS]),
@@ -67,7 +71,7 @@ def narrowings(home: Home, typed: str) -> Narrowings:
         kind: [_narrowing(typed, label, count, term) for label, count, term in terms if count]
         for kind, terms in groups.items()
     }
-    return Narrowings(len(ids), bounded, {kind: rows for kind, rows in offered.items() if rows})
+    return Narrowings(len(ids), bounded, {kind: rows for kind, rows in offered.items() if rows}, lacks_facets)
 
 
 def _matches(home: Home, typed: str) -> tuple[list[int], bool]:

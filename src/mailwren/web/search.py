@@ -73,13 +73,14 @@ def search_page(context: Context, q: str = "", kind: Kind = "", sort: Sort = "be
 @router.get("/search/parts/{part}", include_in_schema=False)
 def search_fragment(
     context: Context,
-    part: Literal["filters", "summary", "discussions", "experts", "people", "profile"],
+    part: Literal["filters", "all-filters", "summary", "discussions", "experts", "people", "profile"],
     q: str = "",
     sort: Sort = "best",
 ) -> Response:
     """What takes long enough to follow the page."""
     getters: dict[str, Callable[[Context, str], object]] = {
-        "filters": get_filters,
+        "filters": partial(get_filters, quickly=True),
+        "all-filters": get_filters,
         "summary": get_summary,
         "discussions": get_discussions,
         "experts": get_experts,
@@ -90,7 +91,7 @@ def search_fragment(
         found = getters[part](context, q)
     except MailwrenError as error:
         return page(None, "search_problem.html", problem=error)
-    return page(None, f"search_{part}.html", found=found, q=q, sort=sort)
+    return page(None, f"search_{part.removeprefix('all-')}.html", found=found, q=q, sort=sort)
 
 
 @router.get("/api/search")
@@ -101,10 +102,10 @@ def get_mail(context: Context, q: str, sort: Sort = "best", offset: Offset = 0, 
 
 
 @router.get("/api/search/filters")
-def get_filters(context: Context, q: str) -> Narrowings:
-    """Ways to narrow a search, with their counts."""
+def get_filters(context: Context, q: str, quickly: bool = False) -> Narrowings:
+    """Ways to narrow a search, with their counts. `quickly` leaves out facets that are yet to be worked out."""
     with context.glance() as home:
-        return context.remembered(("narrowings", q), lambda: narrowings(home, q))
+        return context.remembered(("narrowings", q, quickly), lambda: narrowings(home, q, quickly=quickly))
 
 
 @router.get("/api/search/summary")

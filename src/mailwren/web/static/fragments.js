@@ -6,8 +6,9 @@ async function load(box) {
   delete box.dataset.fragment;
   const response = await fetch(address).catch(() => null);
   if (response?.ok) box.innerHTML = await response.text();
-  else box.firstElementChild.textContent = "This part could not be loaded. Reload the page to try again.";
+  else box.querySelector(".waiting").textContent = "This part could not be loaded. Reload the page to try again.";
   box.ariaBusy = null;
+  loadAll();
 }
 
 const loadAll = () => document.querySelectorAll("[data-fragment]").forEach(load);
