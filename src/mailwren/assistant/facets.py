@@ -20,6 +20,7 @@ from mailwren.assistant.facet_names import (
 )
 from mailwren.assistant.gathering import without_junk
 from mailwren.assistant.home import Home
+from mailwren.assistant.kept import Kept
 from mailwren.assistant.lookup import message_by_id
 from mailwren.assistant.search import matching_ids
 from mailwren.assistant.search_fields import FIELDS
@@ -50,6 +51,7 @@ _ASKED_AMONG = 500
 _LONGEST_NAME = 30
 # A search for "Re:budget" or for a link must stay a search for words.
 _NO_FACETS = frozenset({"re", "fw", "fwd", "aw", "wg", "http", "https", "ftp", "mailto", "file", "tel"})
+_questions: Kept[list[tuple[int, str, list[Label]]]] = Kept()
 
 
 @dataclass(frozen=True)
@@ -205,6 +207,11 @@ def overview(home: Home, most: int | None = COUNTED) -> Overview:
 def facet_questions(home: Home, count: int) -> list[tuple[int, str, list[Label]]]:
     """The recent messages whose label would teach most, each with the facet in doubt and the guesses for it."""
     ids = without_junk(home, matching.newest(home.db, Filter("", Condition()), _ASKED_AMONG))
+    basis = facets.latest_lesson(home.db), ids, count
+    return _questions.get(home.store_path, basis, lambda: _questions_among(home, ids, count))
+
+
+def _questions_among(home: Home, ids: Sequence[int], count: int) -> list[tuple[int, str, list[Label]]]:
     given = facets.labels(home.db, ids)
     mail = messages.load(home.db, [number for number in ids if number not in given])
     numbers = list(mail)

@@ -10,10 +10,9 @@ from mailwren.facets.cues import CATEGORIES
 from mailwren.facets.evidence import UNSUPPORTED, Evidence, weigh
 from mailwren.facets.examples import Example, Index, Shift, likeness_vector
 from mailwren.facets.names import BUILT_IN, Doubt, Label
-from mailwren.facets.reading import read
+from mailwren.facets.reading import Reading, read
 from mailwren.facets.wordweights import WordWeights, shipped
 from mailwren.learning.state import Array
-from mailwren.learning.vectors import Vector
 from mailwren.mail.message import Message
 
 BAR = 0.7
@@ -101,7 +100,7 @@ class Facets:
     def describe(self, message: Message) -> list[Label]:
         """At most one label for each facet. A facet that is below its bar says nothing."""
         labels = []
-        for opinion in self._opinions(message)[0]:
+        for opinion in self._opinions(read(message)):
             if taught := opinion.facet.examples.get(message.fingerprint):
                 if taught.value is not None:
                     labels.append(Label(opinion.facet.name, taught.value, 1.0, "you labelled it"))
@@ -130,35 +129,34 @@ class Facets:
 
     def doubts(self, messages: Sequence[Message], count: int) -> list[Doubt]:
         """The questions that would teach most: near the bar, unlike each other, and at most one for a message."""
-        candidates: list[tuple[float, int, _Opinion, Vector]] = []
+        candidates: list[tuple[float, int, _Opinion, Reading]] = []
         for position, message in enumerate(messages):
-            opinions, vector = self._opinions(message, compared=True)
-            unasked = [opinion for opinion in opinions if message.fingerprint not in opinion.facet.examples]
-            if unasked and vector is not None:
+            reading = read(message)
+            if unasked := [one for one in self._opinions(reading) if message.fingerprint not in one.facet.examples]:
                 worth, opinion = max(((_worth_asking(each), each) for each in unasked), key=lambda pair: pair[0])
-                candidates.append((worth, position, opinion, vector))
+                candidates.append((worth, position, opinion, reading))
         candidates.sort(key=lambda candidate: -candidate[0])
         del candidates[max(count, 0) * _CANDIDATES_PER_DOUBT :]
         if not candidates:
             return []
         worths = np.array([candidate[0] for candidate in candidates])
-        index = Index([candidate[3] for candidate in candidates])
+        vectors = [likeness_vector(candidate[3], self._words.vocabulary) for candidate in candidates]
+        index = Index(vectors)
         doubts = []
         for _ in range(min(count, len(candidates))):
-            _, position, opinion, vector = candidates[chosen := int(worths.argmax())]
+            _, position, opinion, _ = candidates[chosen := int(worths.argmax())]
             probabilities = opinion.probabilities()
             columns = (-opinion.log_odds).argsort(kind="stable")[:_GUESSES].tolist()
             guesses = [opinion.label(column, float(probabilities[column])) for column in columns]
             doubts.append(Doubt(position, opinion.facet.name, guesses))
             # The answer will also settle the messages that resemble this one.
-            worths *= np.maximum(1 - index.likeness(vector), 1e-9)
+            worths *= np.maximum(1 - index.likeness(vectors[chosen]), 1e-9)
             worths[chosen] = -np.inf
         return doubts
 
-    def _opinions(self, message: Message, *, compared: bool = False) -> tuple[list[_Opinion], Vector | None]:
-        reading = read(message)
+    def _opinions(self, reading: Reading) -> list[_Opinion]:
         evidence = weigh(reading, self._words)
-        compared = compared or any(facet.examples for facet in self._facets.values())
+        compared = any(facet.examples for facet in self._facets.values())
         vector = likeness_vector(reading, self._words.vocabulary) if compared else None
         opinions = []
         for facet in self._facets.values():
@@ -170,7 +168,7 @@ class Facets:
                 likeness = facet.shift().index.likeness(vector)
                 log_odds = prior + facet.shift().of(likeness)
             opinions.append(_Opinion(facet, evidence, prior, log_odds, likeness))
-        return opinions, vector
+        return opinions
 
 
 def _worth_asking(opinion: _Opinion) -> float:
