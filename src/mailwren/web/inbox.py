@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from fastapi.responses import RedirectResponse, Response
 from pydantic import BaseModel, Field
+from starlette.background import BackgroundTask
 
 from mailwren.assistant import runs
 from mailwren.assistant.choices import by_destination, file_chosen, open_folders
@@ -28,6 +29,7 @@ router = APIRouter()
 ROWS = 30
 _OLDER_GROUPED = 60
 _FILTERS_FROM = 60
+_READING_AHEAD = "next-inbox-page"
 Before = Annotated[int, Query(ge=0, lt=2**62, description="The id of the last message of the page before.")]
 Order = Annotated[Literal["", "date"], Query(description="With `date`, nothing is put ahead.")]
 Led = Annotated[
@@ -82,7 +84,14 @@ def inbox_page(
         state = {"view": view, "account": account, "before": before, "backlog": backlog, "only": only}
         state |= {"order": order, "terms": terms, "chips": chips(home, listing.rows) if view != "groups" else {}}
         state["lacks_folders"] = lacks_folders(home)
-        return page(home, "inbox.html", listing=listing, groups=groups, open_folders=open_folders(home), **state)
+        response = page(home, "inbox.html", listing=listing, groups=groups, open_folders=open_folders(home), **state)
+    if listing.more and (before or size != ROWS or assumed):  # what follows any other first page is ranked already
+        following = partial(listed, before=int(listing.rows[-1].id), led=listing.led, backlog=assumed, rank=rank)
+        following = partial(following, limit=_OLDER_GROUPED if view == "groups" else ROWS)
+        response.background = BackgroundTask(
+            context.jobs.start, _READING_AHEAD, lambda home, _: chips(home, following(home).rows)
+        )
+    return response
 
 
 @router.get("/api/inbox")
