@@ -30,3 +30,9 @@ def test_a_mistake_becomes_a_comment(tmp_path, mistake, encoding):
     save_settings(file, {})
     assert forgiven == read_settings(file) == Settings(rows=3, digest_hour=1)
     assert f"# {mistake[:3]}" in file.read_text("utf-8")
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_settings_are_read_as_editors_save_them(tmp_path, encoding, line_end):
+    (file := tmp_path / "settings.toml").write_bytes(f'# größer{line_end}method = "SVM"{line_end}'.encode(encoding))
+    assert read_settings(file) == sound_settings(file) == Settings(method="svm")

@@ -48,6 +48,8 @@ def test_a_delivery_by_its_advice_teaches_nothing_until_the_owner_moves_it(class
     assert "Oslo" not in mailwren("digest")
     mailwren("sync")
     assert mailwren.taught(mailwren.find("Oslo")["id"]) == set()
+    mailwren("move", mailwren.find("Oslo")["id"], "Travel")
+    assert "1 filed, 1 still unread" in mailwren("digest", "--peek")
     assert "Oslo" in mailwren("digest") and "Oslo" not in mailwren("digest")
     mailwren("move", mailwren.find("Oslo")["id"], "Bills")
     assert mailwren.taught(mailwren.find("Oslo")["id"]) == {"Bills"}

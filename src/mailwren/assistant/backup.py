@@ -38,8 +38,10 @@ def backup_name() -> str:
 
 
 def back_up(home: Home, path: Path, *, overwrite: bool = False) -> Backup:
-    """`path` is a file or a folder. The file appears whole or not at all, and only its owner can read it."""
+    """`path` is a file, or a folder if it has no ending. The file appears whole or not at all, for its owner alone."""
     path = path.expanduser().absolute()
+    if not path.suffix and not path.exists() and path.parent.is_dir():
+        path.mkdir(0o700)
     path = path / backup_name() if path.is_dir() else path
     if not path.parent.is_dir():
         raise MailwrenError(f"There is no folder {path.parent}", "Create it, or name another place")

@@ -85,7 +85,7 @@ def digest_between(home: Home, account: Account, start: Mark, end: Mark, most: i
     for message, folder in guesses:
         by_folder[folder].append(rows[message])
     filed = [
-        FiledIn(folder.name, by_folder[number], unread.get(number, 0))
+        FiledIn(folder.name, by_folder[number], _still_unread(by_folder[number], unread.get(number, 0)))
         for number, folder in known.items()
         if number in by_folder or number in unread
     ]
@@ -97,6 +97,11 @@ def digest_between(home: Home, account: Account, start: Mark, end: Mark, most: i
     paused, held = automation.get(db, account.id).paused, still_waiting(home, account, start, end)
     waited = weighed_rows(home, held[:most])
     return Digest(account.name, start.made_at or None, filed, unsure, paused, total, waited, len(held))
+
+
+def _still_unread(listed: Sequence[MessageRow], guesses: int) -> int:
+    """Mail whose move was accepted is no guess any more, but may be listed and unread."""
+    return max(guesses, sum(row.unread for row in listed))
 
 
 def pause_notice(account: str, cause: str) -> str:

@@ -88,7 +88,7 @@ class Allowed(NamedTuple):
 
     def takes(self, value: Any) -> bool:
         if self.choices:
-            return value in self.choices
+            return self.read(value) in self.choices
         if self.kind is tuple:
             paths = self.read(value)
             return isinstance(paths, tuple) and all(
@@ -97,7 +97,9 @@ class Allowed(NamedTuple):
         return type(value) in (int, self.kind) and self.lowest <= value <= self.highest
 
     def read(self, value: Any) -> Any:
-        """One path may stand for a list of them."""
+        """One path may stand for a list of them, and a choice may be in any letter case."""
+        if self.choices and isinstance(value, str):
+            return value.strip().lower()
         if self.kind is tuple and isinstance(value, str | list):
             return (value,) if isinstance(value, str) else tuple(value)
         return value

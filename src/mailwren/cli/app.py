@@ -79,7 +79,8 @@ def run(arguments: Sequence[str], home: Path | None = None) -> int:
         return 0
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "mailwren"
-        complain(f"{error.format_message()} See `{command} --help`.")
+        said = error.format_message()
+        complain(f"{said if said.endswith(('.', '?', '?)')) else said + '.'} See `{command} --help`.")
         return 2
     except click.Abort:
         complain("Stopped. Nothing is lost: run the command again to go on.")

@@ -13,7 +13,7 @@ _PRINTER = Address("accounts@inkwell-print.example", "Inkwell Print Ltd")
 _NURSERY = Address("rechnung@baumschule-lindner.example", "Baumschule Lindner GmbH")
 
 _FLIGHT = """Booking reference: LK7Q2M
-Passenger: Robin Ashby
+Passenger: Robin Hale
 Cost centre: Harbour Park
 
 Flight LK 482 from Manchester (MAN) to Lisbon (LIS)

@@ -2,6 +2,7 @@
 
 import os
 from base64 import b64encode, encodebytes
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from email.utils import format_datetime, formataddr
@@ -114,3 +115,16 @@ def _page(text: str) -> str:
     cell = '<tr><td style="padding:12px 24px;font:16px/1.5 Georgia,serif;color:#222"><p>{}</p></td></tr>\n'
     rows = "".join(cell.format(escape(paragraph)) for paragraph in text.split("\n\n"))
     return f'<html><head><style>p {{margin:0}}</style></head><body>\n<table width="600">\n{rows}</table></body></html>'
+
+
+def pdf_of(lines: Sequence[str]) -> bytes:
+    """One page of text. It has no table of offsets, which readers make for themselves."""
+    shown = b" ".join(b"<%s> '" % line.encode("cp1252", "replace").hex().encode() for line in lines)
+    content = b"BT /F 12 Tf 18 TL 72 770 Td %s ET" % shown
+    return (
+        b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</Font<</F"
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>>>endobj\n"
+        + b"4 0 obj<</Length %d>>stream\n%s\nendstream endobj\n" % (len(content), content)
+        + b"trailer<</Root 1 0 R>>\n%%EOF\n"
+    )

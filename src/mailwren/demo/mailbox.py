@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from mailwren.demo.letters import Letter, create_folder, deliver
+from mailwren.demo.letters import Letter, create_folder, deliver, pdf_of
 from mailwren.mail.message import Address
 
 Table = dict[str, Any]
@@ -19,10 +19,7 @@ _SLOT = re.compile(r"\{(\w+)\}")
 _DAYS = 365
 # Whatever is newer than this still lies in the inbox.
 _UNSORTED = timedelta(days=4)
-_PLACEHOLDER_PDF = (
-    b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
-    b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n"
-)
+_SUM = re.compile(r"EUR [\d,]+\.\d\d")
 
 
 def write_demo_mailbox(root: Path, *, seed: int = 0, now: datetime) -> None:
@@ -50,6 +47,14 @@ def deliver_new_mail(root: Path, now: datetime) -> None:
     author = _Author(wording, Random(1))
     for stream in ("trees", "maps", "newsletters", "family"):
         deliver(author.opening(wording["streams"][stream], now), root / "INBOX", "")
+
+
+def _paper(sender: Address, subject: str, text: str, number: str, date: datetime) -> bytes:
+    """An invoice if the letter names a sum, and otherwise a title page."""
+    if not (total := _SUM.search(text)):
+        return pdf_of([subject, f"Prepared by {sender.name} for the file"])
+    details = [f"Invoice number: {number}", f"Invoice date: {date:%d %B %Y}", f"Total: {total[0]}"]
+    return pdf_of([sender.name, "Invoice", *details])
 
 
 def _wording() -> Table:
@@ -93,7 +98,7 @@ class _Author:
         sender, *others = map(self._person, self.random.sample(stream["people"], len(stream["people"])))
         slots = {"number": str(self.random.randrange(10_000, 100_000)), "sender": sender.name}
         subject, text = (self._filled(template, slots) for template in self.random.choice(stream["letters"]))
-        list_address = stream.get("list", "")
+        list_address, number = stream.get("list", ""), slots["number"]
         attached = self.random.random() < stream.get("attached", 0)
         return Letter(
             message_id=self._message_id(sender),
@@ -106,7 +111,7 @@ class _Author:
             list_address=list_address,
             delivered_to=self.owner.address,
             html=stream.get("html", False),
-            attachment=(f"{slots['number']}.pdf", _PLACEHOLDER_PDF) if attached else None,
+            attachment=(f"{number}.pdf", _paper(sender, subject, text, number, date)) if attached else None,
         )
 
     def answer(self, stream: Table, parent: Letter, date: datetime, text: str = "") -> Letter:
