@@ -21,7 +21,7 @@ _DEVICE = re.compile(
     re.IGNORECASE,
 )
 _FOOTER = re.compile(
-    r"unsubscribe|listinfo|mailing list(?:\n| --|$)|list archives?:|you received this (?:message|e-?mail) because"
+    r"unsubscribe|listinfo|mailing list(?: --|$)|list archives?:|you received this (?:message|e-?mail) because"
     r"|you are receiving this|for additional commands|to post to this group"
     r"|view this (?:message in context|discussion)|reply to this email directly"
     r"|sponsored by|do you yahoo|yahoo! (?:groups|mail)|get your free|msn\.com|hotmail\.com/"
@@ -112,7 +112,7 @@ def _is_footer(paragraph: Sequence[str]) -> bool:
     opening = "\n".join(paragraph[:_FOOTER_OPENING_LINES])[:_FOOTER_OPENING_CHARS].lower()
     if any(map(_is_personal, paragraph)) or opening.endswith("?"):
         return False
-    return bool(_FOOTER.search(opening) or _FOOTER.search(" ".join(opening.split())))
+    return "mailing list\n" in opening or bool(_FOOTER.search(" ".join(opening.split())))
 
 
 def _may_pass(below: Sequence[str]) -> bool:
