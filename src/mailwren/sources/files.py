@@ -79,9 +79,8 @@ def walk(root: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
 
     inside, visited = root.resolve(), set()
     for directory, subdirectories, files in os.walk(root, onerror=stop, followlinks=True):
-        path = Path(directory)
-        target = path.resolve()
-        if target in visited or (path != root and path.is_symlink() and target.is_relative_to(inside)):
+        path, target = Path(directory), os.path.realpath(directory)
+        if target in visited or (os.path.islink(path) and path != root and Path(target).is_relative_to(inside)):
             subdirectories.clear()
             continue
         visited.add(target)

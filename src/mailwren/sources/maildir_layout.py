@@ -20,11 +20,11 @@ def is_maildir(path: Path) -> bool:
     """Copies and archives drop empty directories, so one of cur and new will do."""
     if os.path.exists(f"{path}.msf"):
         return False  # Thunderbird's own kind, which it does not share with other writers
-    return _holds_mail(path / "cur") or (_holds_mail(path / "new") and (path / "tmp").is_dir())
+    return _holds_mail(f"{path}/cur") or (_holds_mail(f"{path}/new") and os.path.isdir(f"{path}/tmp"))
 
 
-def _holds_mail(part: Path) -> bool:
-    return os.path.isdir(part) and not os.path.isdir(part / "cur")
+def _holds_mail(part: str) -> bool:
+    return os.path.isdir(part) and not os.path.isdir(f"{part}/cur")
 
 
 def find_maildirs(root: Path) -> list[str]:
@@ -96,11 +96,11 @@ def directory_for(name: str, existing: Sequence[str]) -> str:
 
 def is_synchronised(path: Path) -> bool:
     """Whether mbsync or offlineimap keeps this folder: both put the server's UID in each file name."""
-    if any((path / name).exists() for name in _MBSYNC_FILES):
+    if any(os.path.exists(f"{path}/{name}") for name in _MBSYNC_FILES):
         return True
-    for part in ("cur", "new"):
-        if (path / part).is_dir():
-            with os.scandir(path / part) as files:
+    for part in (f"{path}/cur", f"{path}/new"):
+        if os.path.isdir(part):
+            with os.scandir(part) as files:
                 if any(",U=" in file.name for file in islice(files, 200)):
                     return True
     return False
