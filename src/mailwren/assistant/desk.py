@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from mailwren.assistant.home import Home
@@ -23,7 +23,7 @@ KEPT_RANKED = 200
 """How many of each inbox's newest messages are ranked ahead of time."""
 _MOST_KEPT = 1000
 _SENT_KEPT_RANKED = 30
-_SECONDS_GIVING_WAY = 0.08
+_LONGEST_GIVING_WAY = 1.0
 _SECONDS_BETWEEN_LOOKS = 2.0
 # More than this is a first learning, which the sync that brought it is still to do.
 _MOST_PENDING = 3000
@@ -57,7 +57,7 @@ class Desk:
         self._open_home = open_home
         self._shelves: dict[int, _Shelf] = {}
         self._wake, self._closed = threading.Event(), False
-        self._giving_way_until = 0.0
+        self._requests, self._request_ended = 0, threading.Condition()
         self._thread = threading.Thread(target=self._keep_fresh, daemon=True)
 
     def prepare(self) -> None:
@@ -73,9 +73,21 @@ class Desk:
         if self._thread.is_alive():
             self._thread.join(5)
 
-    def give_way(self) -> None:
-        """A request has begun, and background work would halve its speed."""
-        self._giving_way_until = time.monotonic() + _SECONDS_GIVING_WAY
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Around a request, whose speed background work would halve."""
+        with self._request_ended:
+            self._requests += 1
+        try:
+            yield
+        finally:
+            with self._request_ended:
+                self._requests -= 1
+                self._request_ended.notify_all()
+
+    def _give_way(self) -> None:
+        with self._request_ended:
+            self._request_ended.wait_for(lambda: not self._requests, _LONGEST_GIVING_WAY)
 
     def nudge(self) -> None:
         """Something was learned."""
@@ -117,6 +129,7 @@ class Desk:
                 self._wake.clear()
 
     def _refresh(self, home: Home) -> None:
+        self._give_way()
         every = accounts.every(home.db)
         for gone in self._shelves.keys() - {account.id for account in every}:
             del self._shelves[gone]
@@ -133,8 +146,9 @@ class Desk:
                 if self._wake.is_set():
                     return  # it would be outdated again
                 if key in outdated or key not in shelf.rankings:
-                    time.sleep(max(self._giving_way_until - time.monotonic(), 0))
+                    self._give_way()
                     for message in messages.load(home.db, [key.message]).values():
                         shelf.rank(key, message)
             if shelf.filer:
+                self._give_way()
                 assess_ahead(home, account, int(time.time()))

@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mailwren.assistant.failures import one_line
 from mailwren.errors import MailwrenError
@@ -87,7 +87,12 @@ def create_app(shared: Shared, address: Address) -> ASGIApp:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     for kind in (MailwrenError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _failed)
-    return Guard(app, address.secret, address.port)
+
+    async def ahead_of_the_desk(scope: Scope, receive: Receive, send: Send) -> None:
+        with shared.desk.giving_way():
+            await app(scope, receive, send)
+
+    return Guard(ahead_of_the_desk, address.secret, address.port)
 
 
 def _failed(request: Request, error: Exception) -> Response:

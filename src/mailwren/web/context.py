@@ -37,7 +37,6 @@ class Shared:
 
     def open(self, *, forgiving: bool = False) -> Home:
         """For one request, to be used in a `with` by the thread that opened it."""
-        self.desk.give_way()
         return Home(*self._paths, forgiving=forgiving)
 
     def glance(self) -> Home:
