@@ -83,7 +83,8 @@ def newest_in(
 ) -> list[int]:
     """`only` is a search that they must match."""
     wanted = Query(home, only).filter() if only else Filter("", matching.Condition())
-    conditions = [matching.in_folders(home.db, folder_ids), wanted.condition]
+    lying_there = matching.in_folders(home.db, folder_ids) if limit else matching.all_in_folders(folder_ids)
+    conditions = [lying_there, wanted.condition]
     conditions += [matching.negated(matching.one_of(without))] if without else []
     wanted = wanted._replace(condition=matching.joined(conditions))
     listing = matching.by_date if wanted.match else matching.newest

@@ -64,6 +64,11 @@ def in_folders(db: Database, folders: Iterable[int]) -> Condition:
     return one_of(few) if len(few) < _FEW else Condition(each, (numbers,))
 
 
+def all_in_folders(folders: Iterable[int]) -> Condition:
+    """As `in_folders`, and quicker for a listing without a limit."""
+    return Condition(f"{{id}} IN (SELECT message FROM locations WHERE folder IN {LIST})", (listed(folders),))
+
+
 def with_flag(db: Database, flag: int) -> Condition:
     return _among(db, "SELECT message FROM locations WHERE flags & ?", flag)
 
