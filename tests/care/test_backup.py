@@ -75,7 +75,8 @@ def test_a_backup_made_beside_a_writer_brings_everything_to_another_machine(mail
 
 
 def test_nothing_is_overwritten_unasked_or_while_in_use_and_what_is_replaced_is_kept(mailwren, mailbox, saved):
-    assert mailwren.json("backup", tmp_path / "Backups")["path"].startswith(str(tmp_path / "Backups" / "mailwren-"))
+    folder = saved.with_name("Backups")
+    assert mailwren.json("backup", folder)["path"].startswith(str(folder / "mailwren-"))
     assert "exists already" in mailwren.refuses("backup", saved)
     assert "not a backup" in mailwren.refuses("backup", mailwren.home / "store.sqlite3", "--overwrite")
     mailwren("rules", "add", "from example.org -> Travel")

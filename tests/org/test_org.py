@@ -165,6 +165,7 @@ def test_refusals_name_their_cause(mailwren, people, tmp_path, monkeypatch):
     mail = tmp_path / "mail"
     assert "org sync" in mailwren.refuses("org", "search", "anything")
     assert "not a folder" in mailwren.refuses("org", "sync", tmp_path / "missing")
+    assert "itself a Maildir" in mailwren.refuses("org", "sync", people["ann"].root)
     assert "among the mailboxes" in mailwren.refuses("org", "sync", mail, "--stores", mail / "stores")
     assert "no mailbox" in mailwren.refuses("org", "forget", "..")
     monkeypatch.setitem(sys.modules, "dask", None)

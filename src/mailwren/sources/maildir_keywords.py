@@ -54,6 +54,8 @@ def _extend(folder: Path, names: list[bytes], like: Path) -> None:
         file.flush()
         os.fsync(file.fileno())
     shutil.copymode(like, draft)
+    if (owner := like.stat()).st_uid != draft.stat().st_uid:  # or Dovecot could not read what root has written
+        shutil.chown(draft, owner.st_uid, owner.st_gid)
     # Dovecot reads the list again only if its time differs, in whole seconds.
     changed = max(time.time(), path.stat().st_mtime + 1 if path.exists() else 0)
     os.utime(draft, (changed, changed))

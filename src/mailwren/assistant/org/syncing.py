@@ -16,6 +16,7 @@ from mailwren.assistant.org.stores import Organisation
 from mailwren.assistant.surveying import survey_folders
 from mailwren.assistant.sync import sync
 from mailwren.errors import MailwrenError
+from mailwren.sources.maildir_layout import is_maildir
 from mailwren.sources.protocol import SourceUnavailableError
 from mailwren.store import accounts
 
@@ -61,7 +62,7 @@ def mailbox_paths(org: Organisation, directory: Path) -> dict[str, Path]:
         raise MailwrenError(f"{directory} is not a folder", "Check the path, and that its disk is mounted")
     if org.folder.is_relative_to(directory) or directory.is_relative_to(org.stores):
         raise MailwrenError(f"The stores {org.folder} would lie among the mailboxes", "Name another --stores")
-    if (directory / "cur").is_dir() and (directory / "new").is_dir():
+    if any(is_maildir(directory / name) for name in (".", "INBOX", "Inbox")):
         raise MailwrenError(f"{directory} is itself a Maildir", "Name the folder that holds a folder for each person")
     # One that cannot be looked at, or is a link to a missing disk, is tried all the same, so that it is named.
     with os.scandir(directory) as entries:
