@@ -1,3 +1,6 @@
+from itertools import product
+from random import Random
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -6,6 +9,7 @@ from support import Mailbox, Mailwren, letter
 from mailwren.assistant import search
 from mailwren.assistant.home import Home
 from mailwren.errors import MailwrenError
+from mailwren.store import matching
 
 ATTACHED = (
     b"From: kim@boats.example\nSubject: deed\nDate: Mon, 10 May 2021 12:00:00 +0000\n"
@@ -174,3 +178,16 @@ def test_many_matches_are_bounded_and_it_says_so(mailwren, tmp_path, monkeypatch
     assert subjects(mailwren, "kayak")[0] == "kayak"
     assert len(subjects(mailwren, "kayak", "--all")) == 81
     assert subjects(mailwren, "kayak", "--sort", "date")[:2] == ["note 79", "note 78"]
+
+
+def test_the_forms_that_occur_are_those_of_the_mail_that_is_still_there(mailwren, tmp_path):
+    random, words = Random(0), ["q" + "".join(letters) for size in (1, 2, 3) for letters in product("xyz", repeat=size)]
+    kept, box = random.sample(words, 12), Mailbox(tmp_path / "Mail")
+    box.put("INBOX", letter("Kept", " ".join(kept)))
+    deleted = box.put("INBOX", letter("Deleted", " ".join(random.sample(words, 12))))
+    mailwren.read(box)
+    deleted.unlink()
+    mailwren("sync")
+    with Home(mailwren.home) as home:
+        for asked in (random.sample(words, size) for size in range(len(words) + 1)):
+            assert matching.occurring(home.db, asked) == [word for word in asked if word in kept]

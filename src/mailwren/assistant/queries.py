@@ -1,7 +1,6 @@
 """From a typed query to what the store is asked."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from mailwren.assistant.facet_names import facet_names
@@ -79,10 +78,7 @@ class Query:
         return self._unfolded(saved or node, depth + 1)
 
     def _sought(self, term: Term) -> Sought:
-        def occurring(words: Sequence[str]) -> list[str]:
-            return list(matching.frequencies(self._home.db, words, 1))
-
-        return sought_for(term, occurring, inflect=term.field not in NAME_FIELDS)
+        return sought_for(term, partial(matching.occurring, self._home.db), inflect=term.field not in NAME_FIELDS)
 
     def _expression(self, node: Node, only_in: str = "") -> str | None:
         """For the full-text index, if that can answer this part by itself."""

@@ -1,5 +1,6 @@
 """Finding the messages that meet a search, newest first. What the user typed only ever travels as a parameter."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -138,6 +139,20 @@ def by_date(db: Database, wanted: Filter, limit: int | None) -> list[int]:
 
 def own_lengths(db: Database, ids: Iterable[int]) -> dict[int, int]:
     return dict(db.rows(f"SELECT id, own_length FROM messages WHERE id IN {LIST}", listed(ids)))
+
+
+def occurring(db: Database, words: Sequence[str]) -> list[str]:
+    """Those that are in any message. The words must be tokens of ASCII letters.
+
+    It asks the index for its next word, which passes over many that begin alike and occur nowhere.
+    """
+    db.run("CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab (main, words, instance)")
+    query = "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? LIMIT 1"
+    left, found = sorted(words), set()
+    while left and (following := db.value(query, left[0], left[-1])):
+        found.add(following)
+        del left[: bisect_right(left, following)]
+    return [word for word in words if word in found]
 
 
 def frequencies(db: Database, words: Iterable[str], up_to: int) -> dict[str, int]:
