@@ -118,6 +118,17 @@ def test_a_manual_only_folder_is_suggested_but_not_filed_into(mailwren, mailbox)
     assert (next(iter(mailwren.suggested("next"))), mailbox.where(raw)) == ("Travel", ["INBOX"])
 
 
+def test_a_level_that_is_no_folder_stands_for_those_below_it(mailwren, mailbox):
+    for name in ("Work/Clients/Acme", "Work/Tax"):
+        mailbox.put(name, letter(name), "S")
+    mailwren.read(mailbox)
+    assert len(mailwren.json("search", "folder:work")) == 2
+    assert mailwren.find("folder:clients")["subject"] == "Work/Clients/Acme"
+    assert "Work/Tax" in mailwren("auto", "set", "Work", "on-arrival")
+    assert "only other folders" in mailwren.refuses("folders", "set", "Work", "--role", "archive")
+    assert [row["mode"] for row in mailwren.json("folders", "set", "Work", "--ignored")["folders"]] == ["ignored"] * 2
+
+
 def test_backlog_files_the_pile_that_was_read_and_left(mailwren, mailbox):
     pile = [about("Travel", 12 + day) for day in range(30)]
     for raw in pile:

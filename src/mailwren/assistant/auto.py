@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mailwren.assistant.bursts import daily_allowance
 from mailwren.assistant.home import Home
 from mailwren.assistant.kinds import is_writable, read_only_error
-from mailwren.assistant.lookup import chosen_accounts, existing_folder
+from mailwren.assistant.lookup import chosen_accounts, folder_family
 from mailwren.assistant.record import LESSONS_ON_RECORD, autonomy_of
 from mailwren.assistant.replay import ranked_history
 from mailwren.assistant.rules import rules_problem
@@ -146,14 +146,10 @@ def switch_off(home: Home, account_name: str | None = None) -> list[AutoStatus]:
 
 def set_timing(home: Home, name: str, timing: Timing, account_name: str | None = None) -> list[str]:
     """It holds for the folders that are below it now, too. Returns their names."""
-    folder = existing_folder(home, name, account_name)
-    family = [
-        one
-        for one in folders.of_account(home.db, folder.account).values()
-        if one.is_destination and f"{one.name}/".startswith(f"{folder.name}/")
-    ]
+    folder, below = folder_family(home, name, account_name)
+    family = [one for one in [folder, *below] if one and one.is_destination]
     if not family:
-        raise MailwrenError(f'Nothing is filed into "{folder.name}"', "Name a topic from `mailwren folders`")
+        raise MailwrenError(f'Nothing is filed into "{name}"', "Name a topic from `mailwren folders`")
     with home.db.writing(durable=True):
         for one in family:
             automation.set_timing(home.db, one.id, timing)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mailwren.assistant.home import Home
-from mailwren.assistant.lookup import chosen_accounts, existing_folder
+from mailwren.assistant.lookup import chosen_accounts, existing_folder, folder_family
 from mailwren.assistant.owner import infer_addresses
 from mailwren.assistant.settling import settle_if_idle
 from mailwren.assistant.surveying import empty_folder
@@ -48,17 +48,16 @@ def set_folder(
     home: Home, name: str, account_name: str | None = None, role: Role | None = None, mode: Mode | None = None
 ) -> list[FolderRow]:
     """A role is set for the one folder, and a mode for those below it too. Returns the folders that were set."""
-    db = home.db
-    folder = existing_folder(home, name, account_name)
-    account = accounts.get(db, folder.account)
-    below = [
-        one for one in folders.of_account(db, account.id).values() if mode and one.name.startswith(f"{folder.name}/")
-    ]
-    if mode is not Mode.IGNORED and Mode.MANUAL in (mode, folder.mode) and folder.mode is not Mode.IGNORED:
+    folder, below = folder_family(home, name, account_name)
+    if role:
+        folder = existing_folder(home, name, account_name)
+    account, was = accounts.get(home.db, (folder or below[0]).account), folder.mode if folder else Mode.NORMAL
+    if mode is not Mode.IGNORED and Mode.MANUAL in (mode, was) and was is not Mode.IGNORED:
         # A choice about filing must not open a folder that was closed to reading.
         below = [one for one in below if one.mode is not Mode.IGNORED]
-    _change(home, account, [folder, *below], mode, role)
-    names = {one.name for one in [folder, *below]}
+    chosen = [one for one in [folder, *(below if mode else [])] if one]
+    _change(home, account, chosen, mode, role)
+    names = {one.name for one in chosen}
     return [row for row in folder_tree(home, account.name) if row.name in names]
 
 

@@ -54,6 +54,14 @@ def folders_named(folders: Iterable[Folder], name: str) -> list[Folder]:
     )
 
 
+def below_level(folders: Iterable[Folder], name: str) -> list[Folder]:
+    """For a name such as Projects, which may stand above folders without being one."""
+    present = {one: f"/{plain_name(one.name)}" for one in folders if one.presence is not Presence.GONE}
+    level = f"/{plain_name(name.strip('/'))}/"
+    whole = [one for one, path in present.items() if path.startswith(level)]
+    return whole or [one for one, path in present.items() if level in path]
+
+
 def folders_once_named(home: Home, folders: Iterable[Folder], name: str) -> list[Folder]:
     """As `folders_named`, for a name that was written down earlier: it may be one that no folder has any more."""
     present = {folder.id: folder for folder in folders if folder.presence is not Presence.GONE}
@@ -66,11 +74,27 @@ def folders_once_named(home: Home, folders: Iterable[Folder], name: str) -> list
     return list({one.id: present[one.id] for one in folders_named([*present.values(), *earlier], name)}.values())
 
 
-def existing_folder(home: Home, name: str, account_name: str | None) -> Folder:
+def _folders_in(home: Home, account_name: str | None) -> list[Folder]:
     named = chosen_accounts(home, account_name)
-    every = [folder for account in named for folder in of_account(home.db, account.id).values()]
+    return [folder for account in named for folder in of_account(home.db, account.id).values()]
+
+
+def folder_family(home: Home, name: str, account_name: str | None) -> tuple[Folder | None, list[Folder]]:
+    """The folder, or None for a level that is no folder itself, and those below it. All are in one account."""
+    every = _folders_in(home, account_name)
+    if not folders_named(every, name) and (below := below_level(every, name)):
+        only_folder(home, list({one.account: one for one in below}.values()), name)
+        return None, below
+    folder = existing_folder(home, name, account_name)
+    return folder, [one for one in every if one.account == folder.account and one.name.startswith(f"{folder.name}/")]
+
+
+def existing_folder(home: Home, name: str, account_name: str | None) -> Folder:
+    every = _folders_in(home, account_name)
     if matches := folders_named(every, name):
         return only_folder(home, matches, name)
+    if below := below_level(every, name):
+        raise MailwrenError(f'"{name}" holds only other folders', f'Name one of them, such as "{below[0].name}"')
     similar = similar_name(every, name)
     remedy = f'Did you mean "{similar}"? Run `mailwren folders` to see all' if similar else "Run `mailwren folders`"
     raise MailwrenError(f'There is no folder "{name}"', remedy)

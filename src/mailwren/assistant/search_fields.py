@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time
 from typing import TypeVar
 
 from mailwren.assistant.home import Home
-from mailwren.assistant.lookup import chosen_accounts, folders_named, message_by_id, similar_name
+from mailwren.assistant.lookup import below_level, chosen_accounts, folders_named, message_by_id, similar_name
 from mailwren.mail.flags import Flag
 from mailwren.search.periods import parse_period
 from mailwren.search.query import QueryError, Term
@@ -55,6 +55,7 @@ def _in_folder(home: Home, name: str) -> Condition:
     """With those below it. Where no folder has the name, a role such as sent will do."""
     every = list(folders.every(home.db).values())
     named = folders_named(every, name) or [one for one in every if one.role == name.lower()]
+    named = named or below_level(every, name)
     if not named:
         similar = similar_name(every, name)
         raise QueryError(f'There is no folder "{name}"', f'Try "{similar}"' if similar else "Run `mailwren folders`")
