@@ -142,15 +142,17 @@ def _use(history: History, now: float, count: int) -> Array:
     ages = history.ages(rows, now)
     order = ages.argsort()[:_RECENT]
     ages, labels = ages[order], history.labels[rows[order]]
-    members = np.zeros((len(labels), count), np.float32)
-    members[_RANKS[: len(labels)], labels] = 1
+    # Past this floor the result is subnormal, which is very slow.
+    decays = np.concatenate([_RANK_DECAYS[:, : len(labels)], np.exp(np.maximum(ages * _TIME_RATES, -100))])
+    cells = labels + count * np.arange(len(decays))[:, None]
+    sums = np.bincount(cells.ravel(), decays.ravel(), count * len(decays)).reshape(-1, count)
     # A folder with none of these rows was idle for at least as long as they span.
     idle = np.maximum(now - history.last_used, ages[-1] if len(ages) else 0)
     np.minimum.at(idle, labels, ages)
     return np.concatenate(
         [
-            _RANK_DECAYS[:, : len(labels)] @ members,
-            np.log1p(np.exp(ages * _TIME_RATES) @ members) / 2,
+            sums[: len(_RANK_DECAYS)],
+            np.log1p(sums[len(_RANK_DECAYS) :]) / 2,
             np.maximum(1 - np.log1p(idle / DAY) / log1p(_DORMANT_DAYS), 0)[None],
         ]
     )

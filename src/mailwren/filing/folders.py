@@ -20,7 +20,9 @@ class _NameTerms(NamedTuple):
     labels: Array
     weights: Array
     terms: Array
-    """A row for each of NAME_PLACES."""
+    """Sorted and distinct, which makes them several times quicker to look for."""
+    positions: Array
+    """In `terms`, with a row for each of NAME_PLACES."""
     features: Array
 
 
@@ -62,10 +64,10 @@ class Folders:
         """For each label: the share of its name in each of NAME_PLACES, then how telling the words found there are."""
         if self._terms is None:
             self._terms = _name_terms(self.names.tolist())
-        labels, weights, terms, features = self._terms
+        labels, weights, terms, positions, features = self._terms
         count, places = len(self.names), len(NAME_PLACES)
         matches = np.zeros((2 * places, count))
-        place, token = (profile.terms.take(profile.terms.searchsorted(terms), mode="clip") == terms).nonzero()
+        place, token = (profile.terms.take(profile.terms.searchsorted(terms), mode="clip") == terms)[positions].nonzero()
         if len(token):
             rarity = vectors.rarity(features) / np.log(vectors.documents + 4)
             worth = weights * rarity[NAME_PLACES.index(Block.TEXT)]
@@ -87,7 +89,8 @@ def _name_terms(names: list[str]) -> _NameTerms:
     # A word that many folders share says little about which of them is meant.
     _, kinds, sharers = np.unique(whole, return_inverse=True, return_counts=True)
     weights = np.array([weight for _, _, weight in tokens]) / np.sqrt(sharers[kinds])
-    return _NameTerms(labels, weights, terms, features_of(terms))
+    distinct = np.unique(terms)
+    return _NameTerms(labels, weights, distinct, distinct.searchsorted(terms), features_of(terms))
 
 
 def _weighed_words(name: str) -> dict[str, float]:
