@@ -1,6 +1,8 @@
 """How long each page of the web app takes, in a home folder that has been synced. It moves mail and undoes that."""
 
 import argparse
+import html
+import re
 import shutil
 import statistics
 import sys
@@ -19,6 +21,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from browser import Answer, Served, Tab
 
 ROUNDS = 20
+_A_GLANCE = 0.4
+"""The seconds for which an inbox page is read, while the app prepares the next."""
 _TIME_A_PRESS = """() => {
   window.pressed = new Promise((done, fail) => addEventListener("keydown", ({ timeStamp }) => {
     if (!document.querySelector(".leaving")) fail("the row has not left");
@@ -69,7 +73,7 @@ def main() -> None:
                 run = timed("a move", "/api/move", choice | {"folder": row["suggestions"][0]["folder"]}).json()["run"]
             words = quote(" ".join(item.words))
             pages = {path: path for path in PLAIN} | {
-                "a later inbox page": f"/?before={item.target}",
+                "a later inbox page": f"/?before={item.target}&led=0",
                 "a message": f"/message/{item.target}",
                 "a search": f"/search?q={words}",
                 "its filters": f"/search/parts/filters?q={words}",
@@ -78,8 +82,13 @@ def main() -> None:
                 "beside a message": f"/message/{item.target}/beside",
             }
             for name in random.sample(list(pages), len(pages)):
-                timed(name, pages[name])
-                time.sleep(0.05)
+                text = timed(name, pages[name]).text
+                if name == "its filters" and "all-filters" in text:
+                    timed("their facets, if new", f"/search/parts/all-filters?q={words}")
+                if name == "a later inbox page" and (older := re.search(r'href="([^"]*)">Older', text)):
+                    time.sleep(_A_GLANCE)
+                    timed("the page after that", html.unescape(older[1]))
+                time.sleep(_A_GLANCE if "before=" in text else 0.05)
             if run:
                 timed("an undo", "/api/undo", {"run": run})
         times["a key press"] = key_presses(served)
