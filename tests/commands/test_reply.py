@@ -130,6 +130,17 @@ def test_a_draft_is_saved_only_on_request(mailwren, box):
     assert "no answer of yours" in mailwren.refuses("reply", asked["id"], "--like", asked["id"])
 
 
+def test_a_draft_never_goes_to_an_outbox(mailwren, mailbox):
+    mailbox.make("Outbox", "Templates")
+    mailbox.put("INBOX", letter("Question"))
+    mailwren.read(mailbox)
+    asked = mailwren.find("Question")["id"]
+    assert "no Drafts folder" in mailwren.refuses("reply", asked, "--save")
+    mailbox.make("Drafts/Old", "Drafts")
+    mailwren("sync")
+    assert mailwren.json("reply", asked, "--save")["saved"]["folder"] == "Drafts"
+
+
 def test_saving_on_a_server(mailwren, empty_account):
     empty_account.make("Sent")
     put_exchange(empty_account)

@@ -7,7 +7,8 @@ from email.utils import make_msgid
 
 from mailwren.assistant.executor import append_draft
 from mailwren.assistant.home import Home
-from mailwren.assistant.lookup import message_by_id
+from mailwren.assistant.kinds import is_writable
+from mailwren.assistant.lookup import accounts_holding, message_by_id
 from mailwren.assistant.originals import Missing, Originals
 from mailwren.assistant.posts import read_posts
 from mailwren.assistant.reply_checks import check_against_records
@@ -23,9 +24,9 @@ from mailwren.extraction.entities import language_of
 from mailwren.mail.addresses import parse_addresses
 from mailwren.mail.headers import first
 from mailwren.mail.message import Address, Message
-from mailwren.mail.roles import Role
+from mailwren.mail.roles import Role, takes_drafts
 from mailwren.people.names import is_robot, is_service
-from mailwren.store import accounts, addresses, folders, locations
+from mailwren.store import accounts, addresses, folders
 from mailwren.store.folders import Folder, Presence
 
 _OFFERED = 4
@@ -148,13 +149,10 @@ def save_draft(home: Home, short_id: str, text: str) -> Saved:
 
 
 def _drafts_folder(home: Home, number: int) -> Folder:
-    known = folders.every(home.db)
-    holders = {
-        known[one.folder].account for one in locations.of_messages(home.db, [number])[number] if one.folder in known
-    }
-    for folder in known.values():
-        if folder.account in holders and folder.role is Role.DRAFTS and folder.presence is not Presence.GONE:
-            return folder
+    for account in sorted(accounts_holding(home, number, None), key=lambda one: not is_writable(one)):
+        present = [one for one in folders.of_account(home.db, account.id).values() if one.presence is not Presence.GONE]
+        if fitting := [one for one in present if one.role is Role.DRAFTS and takes_drafts(one.name)]:
+            return min(fitting, key=lambda one: one.name.count("/"))
     raise MailwrenError(
         f"The account of message {number} has no Drafts folder", "Make one in your mail program, and sync"
     )

@@ -143,7 +143,7 @@ def every(home: Home) -> list[Template]:
             name,
             stored["search"],
             tuple(
-                Slot(one["name"], tuple(one["patterns"]), tuple(one["words"]), one.get("repeats", False))
+                Slot(one["name"], tuple(one["patterns"]), tuple(one["words"]), one["repeats"])
                 for one in stored["slots"]
             ),
             number,

@@ -16,6 +16,9 @@ class Role(StrEnum):
     TOPIC = "topic"
 
 
+# Their mail is not sent either, but they are no place for a draft: a mail program sends what lies in an outbox.
+_UNSENT = """templates, outbox, unsent messages, postausgang, boîte d'envoi, bandeja de salida, posta in uscita,
+    исходящие, 发件箱, 보낼편지함"""
 _USUAL_NAMES = {
     Role.INBOX: """inbox, posteingang, boîte de réception, courrier entrant, bandeja de entrada, recibidos,
         posta in arrivo, caixa de entrada, postvak in, inkorg, inkorgen, indbakke, innboks, saapuneet, odebrane,
@@ -26,10 +29,9 @@ _USUAL_NAMES = {
         skickat, sendt, sendt post, lähetetyt, wysłane, elementy wysłane, gönderilmiş öğeler, отправленные, 已发送,
         已发送邮件, 已发邮件, 寄件備份, 送信済み, 送信済みアイテム, 送信済みメール, 送信済みトレイ, 보낸편지함,
         보낸메일함""",
-    Role.DRAFTS: """drafts, draft, templates, outbox, unsent messages, entwürfe, entwurf, postausgang, brouillons,
-        boîte d'envoi, borradores, bandeja de salida, bozze, posta in uscita, rascunhos, concepten, utkast, kladder,
-        luonnokset, wersje robocze, taslaklar, черновики, исходящие, 草稿, 草稿箱, 草稿夹, 发件箱, 下書き, 임시보관함,
-        보낼편지함""",
+    Role.DRAFTS: f"""drafts, draft, entwürfe, entwurf, brouillons, borradores, bozze, rascunhos, concepten, utkast,
+        kladder, luonnokset, wersje robocze, taslaklar, черновики, 草稿, 草稿箱, 草稿夹, 下書き, 임시보관함,
+        {_UNSENT}""",
     Role.TRASH: """trash, bin, deleted, deleted items, deleted messages, papierkorb, gelöscht, gelöschte elemente,
         gelöschte objekte, corbeille, éléments supprimés, papelera, elementos eliminados, cestino, posta eliminata,
         lixeira, itens excluídos, prullenbak, verwijderde items, papperskorg, papperskorgen, papirkurv, roskakori,
@@ -80,6 +82,15 @@ def holds_no_mail(name: str) -> bool:
     (True, False)
     """
     return plain_name(name.partition("/")[0]) in _NOT_MAIL_NAMES
+
+
+def takes_drafts(name: str) -> bool:
+    """Of a folder with the role of drafts.
+
+    >>> takes_drafts("INBOX/Entwürfe"), takes_drafts("INBOX/Outbox")
+    (True, False)
+    """
+    return set(map(plain_name, _UNSENT.split(","))).isdisjoint(map(plain_name, re.split(r"[./]", name)))
 
 
 def role_by_name(name: str) -> Role:
