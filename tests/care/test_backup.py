@@ -1,6 +1,7 @@
 import json
 import os
 import sqlite3
+import sys
 import urllib.request
 import zipfile
 from contextlib import closing
@@ -53,6 +54,7 @@ def test_a_backup_made_beside_a_writer_brings_everything_to_another_machine(mail
     for name in ("notes/größe.txt", "forms/thanks.txt", "another/store.sqlite3"):
         (mailwren.home / name).parent.mkdir()
         (mailwren.home / name).write_text("mine")
+    (mailwren.home / "notes/größe.txt").chmod(0o755)
     (mailwren.home / "web.json").write_text("secret")
     with Home(mailwren.home) as home, home.watcher_lock(), home.db.writing():
         home.db.run("INSERT INTO saved_searches VALUES ('half', 'written')")
@@ -66,6 +68,7 @@ def test_a_backup_made_beside_a_writer_brings_everything_to_another_machine(mail
     assert restore(saved, data, config / "settings.toml", lambda *_: None).kept is None
     for name in made["files"]:
         assert ((data if "forms" in name else config) / name).read_bytes() == (mailwren.home / name).read_bytes()
+    assert os.name != "posix" or [os.access(one, os.X_OK) for one in sorted(config.rglob("*.txt"))] == [True, False]
     assert not (data / "web.json").exists()
     assert os.listdir(data / "models") == os.listdir(mailwren.home / "models")
     kept = tables.USER_DATA - {"accounts", "folders"}
@@ -79,6 +82,9 @@ def test_nothing_is_overwritten_unasked_or_while_in_use_and_what_is_replaced_is_
     assert mailwren.json("backup", folder)["path"].startswith(str(folder / "mailwren-"))
     assert "exists already" in mailwren.refuses("backup", saved)
     assert "not a backup" in mailwren.refuses("backup", mailwren.home / "store.sqlite3", "--overwrite")
+    with zipfile.ZipFile(saved.with_name("letter.docx"), "w") as document:
+        document.writestr("text", "mine")
+    assert "not a backup" in mailwren.refuses("backup", document.filename, "--overwrite")
     mailwren("rules", "add", "from example.org -> Travel")
     mailwren("move", mailwren.find("newest")["id"], "Travel")
     before = files_of(mailwren.home)
@@ -130,6 +136,34 @@ def test_an_unsound_file_changes_nothing_and_a_sound_one_mends_a_damaged_home(ma
     kept = mailwren.home / mailwren.json("restore", saved, "--replace")["kept"]
     assert (kept / "store.sqlite3").read_bytes() == b"rubbish " * 999
     assert mailwren.find("newest")
+
+
+def test_restore_and_rebuild_delete_only_what_is_mailwrens(mailwren, saved):
+    store, mine = mailwren.home / "store.sqlite3", mailwren.home / "models" / "boat.stl"
+    aside = store.rename(store.with_suffix(".sqlite3.old"))
+    mailwren("restore", saved)
+    mine.parent.mkdir(exist_ok=True)
+    mine.touch()
+    with closing(open_database(store)) as db:
+        db.run("DELETE FROM words_data WHERE id > 10")
+    assert "mailwren rebuild" in mailwren.refuses("search", "newest")
+    mailwren("rebuild")
+    assert aside.exists() and mine.exists() and mailwren.find("newest")
+
+
+def test_what_a_killed_backup_left_goes_with_a_later_one(mailwren, saved):
+    old, busy = (saved.with_name(f".mailwren-scratch-{name}") for name in ("old", "busy"))
+    for folder in (old, busy):
+        folder.mkdir()
+    os.utime(old, (0, 0))
+    mailwren("backup", saved, "--overwrite")
+    assert (old.exists(), busy.exists()) == (False, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_that_a_backup_cannot_hold_is_named(mailwren, saved):
+    (mailwren.home / os.fsdecode(b"caf\xe9.txt")).touch()
+    assert "caf\ufffd.txt" in mailwren.refuses("backup", saved, "--overwrite")
 
 
 def test_what_a_newer_release_made_is_refused_unharmed(mailwren, saved, tmp_path):

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import stat
 import time
 import zipfile
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from mailwren.assistant.home import STORE_NAME, Home
 from mailwren.assistant.home_files import BACKUP_PREFIX, owners_files, scratch
 from mailwren.assistant.reply_forms import forms_folder
 from mailwren.errors import MailwrenError
+from mailwren.sources.files import readable
 from mailwren.store import accounts, copying
 from mailwren.store.database import damage, open_database
 
@@ -47,7 +49,7 @@ def back_up(home: Home, path: Path, *, overwrite: bool = False) -> Backup:
         raise MailwrenError(f"There is no folder {path.parent}", "Create it, or name another place")
     if path.exists() and not overwrite:
         raise MailwrenError(f"{path} exists already", "Choose another name, or add --overwrite")
-    if path.exists() and not zipfile.is_zipfile(path):
+    if path.exists() and not _is_backup(path):
         raise MailwrenError(f"{path} is not a backup, so it is not overwritten", "Choose another name")
     with scratch(path.parent) as folder:
         unfinished = Path(folder, path.name)
@@ -60,14 +62,22 @@ def back_up(home: Home, path: Path, *, overwrite: bool = False) -> Backup:
     return Backup(str(path), path.stat().st_size, [one.name for one in accounts.every(home.db)], files)
 
 
+def _is_backup(path: Path) -> bool:
+    """Office documents are ZIP files too."""
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
+    return False
+
+
 def write_backup(home: Home, file: IO[bytes], *without: Path) -> list[str]:
     """Returns the names of the owner's files that are in it."""
     with scratch(home.folder) as folder:
         own = _own_files(home, without)
+        scripts = [name for name, path in own.items() if path.stat().st_mode & stat.S_IXUSR]
         members = dict(_staged(home, Path(folder))) | own
         total, done = sum(path.stat().st_size for path in members.values()) // _CHUNK, 0
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "made_at": int(time.time())}))
+            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "made_at": int(time.time()), "scripts": scripts}))
             for name, path in members.items():
                 with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as target:
                     while chunk := source.read(_CHUNK):
@@ -82,6 +92,8 @@ def _own_files(home: Home, without: tuple[Path, ...]) -> dict[str, Path]:
     found = {}
     for folder in dict.fromkeys([home.folder, home.settings_path.parent]):
         for path in owners_files(folder, left_out):
+            if readable(path.relative_to(folder)) != str(path.relative_to(folder)):
+                raise MailwrenError(f"The name of {readable(path)} is not valid Unicode", "Rename it, or move it away")
             # The two folders may be one here, and apart where it is restored.
             by_settings = folder == home.settings_path.parent and not path.is_relative_to(forms_folder(home))
             found[f"{SETTINGS if by_settings else FILES}/{path.relative_to(folder).as_posix()}"] = path

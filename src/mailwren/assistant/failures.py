@@ -34,6 +34,10 @@ def explain(error: BaseException, store: Path) -> MailwrenError | None:
             "Memory ran out, or a worker process was killed", "Run it again, with `workers = 0` in the settings"
         )
     if isinstance(error, sqlite3.Error):
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CORRUPT_VTAB:
+            return MailwrenError(
+                f"The search index in {store} is damaged", "Run `mailwren rebuild`, or restore a backup if that fails"
+            )
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
                 return MailwrenError(f"The store {store} is locked by another program", "Close that and try again")

@@ -4,7 +4,9 @@ import os
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from mailwren.assistant.home import STORE_NAME
@@ -14,9 +16,13 @@ REPLACED = "replaced"
 BACKUP_PREFIX = "mailwren-backup-"
 MODEL_FOLDERS = re.compile(r"models|spam-\d+|priority-\d+")
 _SCRATCH = ".mailwren-scratch-"
-_CACHES = re.compile(rf"{MODEL_FOLDERS.pattern}|insights|{re.escape(_SCRATCH)}.+")
+_ABANDONED_AFTER = 86_400
+_CACHES = re.compile(rf"{MODEL_FOLDERS.pattern}|insights")
+_SHARED_NAMES = {"models": re.compile(r"\d+-\w{8}"), "insights": re.compile(r"\d+(-methods)?\.json")}
+"""Names that the owner may use too, where mailwren's folder holds other things; and what in them is ours."""
 _NOT_THE_OWNERS = re.compile(
-    rf"{_CACHES.pattern}|store\.sqlite3.*|locks|web\.json|watch\.log.*|plan-\d+\.txt|{REPLACED}|{BACKUP_PREFIX}.+\.zip"
+    rf"{_CACHES.pattern}|{re.escape(_SCRATCH)}.+|store\.sqlite3.*|locks|web\.json|watch\.log.*|plan-\d+\.txt"
+    rf"|{REPLACED}|{BACKUP_PREFIX}.+\.zip"
 )
 
 
@@ -39,16 +45,26 @@ def owners_files(folder: Path, without: Collection[Path]) -> Iterator[Path]:
 
 
 def scratch(folder: Path) -> "tempfile.TemporaryDirectory[str]":
-    """A private folder. One that a crash leaves behind goes with the caches."""
+    """A private folder. One that a crash leaves behind holds mail, so it goes when a later one is made."""
+    remove_scratch(folder, _ABANDONED_AFTER)
     return tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder, ignore_cleanup_errors=True)
 
 
-def remove_scratch(folder: Path) -> None:
+def remove_scratch(folder: Path, idle_seconds: float = 0) -> None:
     for left in folder.glob(f"{_SCRATCH}*"):
-        shutil.rmtree(left, ignore_errors=True)
+        with suppress(OSError):
+            if not idle_seconds or time.time() - left.stat().st_mtime > idle_seconds:
+                shutil.rmtree(left)
+
+
+def cache_folders(folder: Path) -> list[Path]:
+    return [entry for entry in folder.iterdir() if _CACHES.fullmatch(entry.name) and entry.is_dir()]
 
 
 def remove_caches(folder: Path) -> None:
-    for entry in folder.iterdir():
-        if _CACHES.fullmatch(entry.name):
-            shutil.rmtree(entry, ignore_errors=True)
+    remove_scratch(folder)
+    for cache in cache_folders(folder):
+        ours = _SHARED_NAMES.get(cache.name)
+        for entry in [one for one in cache.iterdir() if ours.fullmatch(one.name)] if ours else [cache]:
+            with suppress(OSError):  # Windows keeps what another process has open
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from mailwren.assistant.backup import FILES, FORMAT, LEARNED, MANIFEST, SETTINGS
 from mailwren.assistant.home import STORE_NAME, Progress, unwatched
-from mailwren.assistant.home_files import MODEL_FOLDERS, REPLACED, is_the_owners, scratch
+from mailwren.assistant.home_files import MODEL_FOLDERS, REPLACED, cache_folders, is_the_owners, scratch
 from mailwren.errors import MailwrenError
 from mailwren.store import accounts, automation, copying
 from mailwren.store.database import NewerStoreError, damage, open_database
@@ -63,7 +63,9 @@ def restore(path: Path, folder: Path, settings_path: Path, progress: Progress, *
                 f"This would replace {', '.join(one.name for one in displaced)} in {displaced[0].parent}",
                 "Add --replace, which keeps what is there now",
             )
-        kept = _keeping_folder(folder) if displaced else unpacked
+        # Models and a log may be left of a store that was moved away.
+        leftovers = [*cache_folders(folder), *copying.files_of(store)]
+        kept = _keeping_folder(folder) if displaced or leftovers else unpacked
         for old in changed:
             copy = kept / old.relative_to(settings_path.parent if old.is_relative_to(settings_path.parent) else folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -74,7 +76,7 @@ def restore(path: Path, folder: Path, settings_path: Path, progress: Progress, *
             if target in changed or not target.exists():
                 target.parent.mkdir(0o700, parents=True, exist_ok=True)
                 shutil.move(new, target.resolve())  # a link stays a link
-    return Restored(**vars(contents), kept=str(kept) if displaced else None)
+    return Restored(**vars(contents), kept=None if kept == unpacked else str(kept))
 
 
 def _refuse_obstacles(files: dict[Path, Path]) -> None:
@@ -89,9 +91,8 @@ def _keeping_folder(folder: Path) -> Path:
 
 
 def _replace_models(folder: Path, new: Path, kept: Path) -> None:
-    for old in list(folder.iterdir()):
-        if MODEL_FOLDERS.fullmatch(old.name) or old.name == "insights":
-            shutil.move(old, kept)
+    for old in cache_folders(folder):
+        shutil.move(old, kept)
     for models in list(new.glob("*")):
         models.chmod(0o700)
         shutil.move(models, folder)
@@ -110,7 +111,7 @@ def _unpack(path: Path, into: Path, progress: Progress) -> Contents:
                 raise MailwrenError(f"There is too little room in {into.parent} to unpack it", "Free some space")
             for number, member in enumerate(members):
                 progress("Checking the backup", number, len(members))
-                _extract(archive, member, into)
+                _extract(archive, member, into, 0o700 if member.filename in manifest.get("scripts", ()) else 0o600)
         names, automatic = _prepare_store(into / STORE_NAME)
         files = [one.filename.partition("/")[2] for one in members if one.filename.startswith((SETTINGS, FILES))]
         return Contents(int(manifest["made_at"]), names, files, automatic)
@@ -121,7 +122,7 @@ def _unpack(path: Path, into: Path, progress: Progress) -> Contents:
         raise MailwrenError(cause, "Nothing was changed: try another backup") from None
 
 
-def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, into: Path) -> None:
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, into: Path, mode: int) -> None:
     """Reading a member to its end checks its checksum."""
     part, *rest = member.filename.split("/")
     fits = rest and (MODEL_FOLDERS.fullmatch(rest[0]) if part == LEARNED else is_the_owners(rest[0]))
@@ -130,7 +131,7 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, into: Path) -> N
     if not (member.filename == STORE_NAME or (part in (LEARNED, SETTINGS, FILES) and fits and stays_inside)):
         raise ValueError(f"it holds {member.filename}")
     target.parent.mkdir(0o700, parents=True, exist_ok=True)
-    target.touch(0o600)
+    target.touch(mode)
     with archive.open(member) as source, target.open("wb") as file:
         shutil.copyfileobj(source, file, 1 << 20)
 

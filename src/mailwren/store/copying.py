@@ -63,6 +63,12 @@ def alone_with(path: Path) -> Iterator[sqlite3.Connection | None]:
     yield None
 
 
+def files_of(path: Path) -> list[Path]:
+    """Those that SQLite keeps for a store, and no copy that the owner has put beside it."""
+    files = (path.with_name(path.name + ending) for ending in ("", "-wal", "-shm", "-journal"))
+    return [file for file in files if file.exists()]
+
+
 def replace(current: sqlite3.Connection | None, path: Path, new: Path, kept: Path) -> None:
     """Put `new` in the place of the store at `path`, and that into the folder `kept`."""
     if current:
@@ -70,7 +76,7 @@ def replace(current: sqlite3.Connection | None, path: Path, new: Path, kept: Pat
         with closing(sqlite3.connect(new)) as source:
             source.backup(current)  # one transaction, so that a crash leaves the one store or the other
         return
-    for file in path.parent.glob(f"{path.name}*"):
+    for file in files_of(path):
         shutil.move(file, kept)
     new.replace(path)
 
