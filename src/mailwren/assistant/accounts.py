@@ -34,6 +34,8 @@ from mailwren.store import (
 from mailwren.store.accounts import Account
 from mailwren.store.folders import Presence
 
+_ERASED_AT_ONCE = 2000
+
 
 @dataclass(frozen=True)
 class SourceRow:
@@ -157,12 +159,16 @@ def remove(home: Home, name: str, warn: Callable[[str], None] = lambda _: None) 
 def forget(home: Home, account: Account) -> None:
     db = home.db
     with home.sync_lock(account, 60), home.account_lock(account):
-        for folder in folders.of_account(db, account.id):
-            for batch in batches(list(locations.in_folder(db, folder).values())):
-                with db.writing():
+        known = folders.of_account(db, account.id)
+        copies = [copy for folder in known for copy in locations.in_folder(db, folder).values()]
+        copies.sort(key=lambda copy: copy.message)  # as the store lies, so that each page is written once
+        for number, batch in enumerate(batches(copies, _ERASED_AT_ONCE)):
+            home.progress(f"Removing {account.name}", number * _ERASED_AT_ONCE, len(copies))
+            with db.writing():
+                for folder in {copy.folder for copy in batch}:
                     folders.set_stamp(db, folder, None)  # in case this is interrupted and the account stays
-                    locations.remove(db, batch)
-                    messages.erase_unlocated(db, [location.message for location in batch])
+                locations.remove(db, batch)
+                messages.erase_unlocated(db, [copy.message for copy in batch])
         with db.writing():
             messages.erase_unlocated(db, changes.unsettled(db, account.id))
             accounts.remove(db, account.id)
