@@ -3,6 +3,8 @@ import shutil
 import pytest
 from support import OWNER, Mailbox, about, letter
 
+from mailwren.assistant import replay
+
 BAR = ("--min-probability", "0.5")
 
 
@@ -187,6 +189,18 @@ def test_replay_counts_received_mail_only_and_never_filed_mail_as_a_mistake(mail
     assert record["confusions"] == [{"folder": "Bills", "mistaken_for": "Choir", "messages": 1}]
     assert {row["folder"]: row["wrong"] for row in record["folders"]} == {"Travel": 1, "Choir": 1, "Bills": 0}
     assert mailwren.json("replay", "--last", "25")["accounts"][0]["overall"]["filed"] == 23
+
+
+def test_a_short_replay_learns_only_so_far_back_but_knows_every_folder(mailwren, mailbox, monkeypatch):
+    monkeypatch.setattr(replay, "_MOST_LEARNED_FIRST", 0)
+    monkeypatch.setattr(replay, "_FEWEST_OF_A_FOLDER", 2)
+    for day in (-9, -8, -7):
+        mailbox.put("Quiet", letter(f"Long ago {day}", day=day), "S")
+    mailwren.read(mailbox)
+    learned = []
+    monkeypatch.setattr(replay.Filer, "learn_many", lambda _, lessons: learned.extend(one.folder for one in lessons))
+    mailwren("replay", "--last", "9")
+    assert learned == ["Quiet", "Quiet"]
 
 
 @pytest.mark.parametrize("damage", ["removed", "truncated"])

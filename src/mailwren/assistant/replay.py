@@ -1,5 +1,6 @@
 """Showing on the owner's own history how often the filer would have been right."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice, tee
@@ -16,8 +17,12 @@ from mailwren.store import addresses, automation, folders, lessons, locations, m
 from mailwren.store.accounts import Account
 from mailwren.store.folders import Mode
 
+Taught = dict[int, tuple[str, ...]]
+"""The folders of each message, oldest first."""
 ENOUGH_SCORED = 20
 _MOST_FOR_EACH_FILED = 4
+_MOST_LEARNED_FIRST = 20_000
+_FEWEST_OF_A_FOLDER = 30
 
 
 @dataclass(frozen=True)
@@ -69,12 +74,12 @@ class Replay:
 def replay(
     home: Home, account_name: str | None = None, min_probability: float | None = None, last: int | None = None
 ) -> Replay:
-    """With `last`, only that many of the newest messages are ranked; the rest is just learned."""
+    """With `last`, only that many of the newest messages are ranked; those before them are just learned."""
     bar = home.settings.min_probability if min_probability is None else min_probability
     return Replay(bar, [_replay_account(home, account, bar, last) for account in chosen_accounts(home, account_name)])
 
 
-def _taught(home: Home, account: Account) -> dict[int, tuple[str, ...]]:
+def _taught(home: Home, account: Account) -> Taught:
     known = folders.of_account(home.db, account.id)
     return {
         message: names
@@ -87,7 +92,7 @@ def ranked_history(home: Home, account: Account, last: int | None) -> Iterator[T
     return _trials(home, account, _taught(home, account), last)
 
 
-def _trials(home: Home, account: Account, taught: dict[int, tuple[str, ...]], last: int | None) -> Iterator[Trial]:
+def _trials(home: Home, account: Account, taught: Taught, last: int | None) -> Iterator[Trial]:
     history, rank = _prepared(home, account, taught, last)
     return rank(history)
 
@@ -113,15 +118,27 @@ def newest_filed(home: Home, account: Account, filed: int, earlier: int) -> tupl
 
 
 def _prepared(
-    home: Home, account: Account, taught: dict[int, tuple[str, ...]], last: int | None
+    home: Home, account: Account, taught: Taught, last: int | None
 ) -> tuple[Iterator[Past], Callable[[Iterable[Past]], Iterator[Trial]]]:
     """What is left of the history once the older part is learned, and how to rank it."""
+    taught = _shortened(taught, last + _MOST_LEARNED_FIRST) if last else taught
     unranked = max(0, len(taught) - last) if last else 0
     history, filer = _history(home, account, taught), Filer(home.settings.method, filing_prior(home))
     filer.learn_many(lessons_of(islice(history, unranked)))
     warm_up = ENOUGH_FILED - sum(map(bool, islice(taught.values(), unranked)))
     target, manual = automation.get(home.db, account.id).target, manual_only(home, account)
     return history, lambda rest: trials(rest, filer, warm_up, target, manual)
+
+
+def _shortened(taught: Taught, newest: int) -> Taught:
+    """That many messages, and enough older ones to keep the folders known that have been quiet since."""
+    kept: Taught = {}
+    sizes: Counter[str] = Counter()
+    for message, names in reversed(taught.items()):
+        if len(kept) < newest or any(sizes[name] < _FEWEST_OF_A_FOLDER for name in names):
+            kept[message] = names
+            sizes.update(names)
+    return dict(reversed(kept.items()))
 
 
 def manual_only(home: Home, account: Account) -> set[str]:
@@ -149,7 +166,7 @@ def automatic_figures(record: Record, target: float) -> Automatic:
     return Automatic(target, right / record.overall.filed, right + wrong, wrong)
 
 
-def _history(home: Home, account: Account, taught: dict[int, tuple[str, ...]]) -> Iterator[Past]:
+def _history(home: Home, account: Account, taught: Taught) -> Iterator[Past]:
     db, own, done = home.db, addresses.own(home.db), 0
     inboxes = {one.id for one in folders.of_account(db, account.id).values() if one.role is Role.INBOX}
     profiles = profiles_of(home, list(taught))
