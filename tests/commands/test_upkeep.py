@@ -84,6 +84,9 @@ def test_a_split_takes_along_the_mail_beyond_the_sample(mailwren, untidy):
 
 
 def test_search_offers_related_words_once_they_are_worked_out(mailwren, untidy):
+    for number in range(20, 24):
+        untidy.put("INBOX", letter(f"Honey {number}", f"hive nectar, although whom{' swarm' * number}", day=number))
+    mailwren("sync")
     assert "Related" not in mailwren("search", "honey")
     [cluster] = mailwren.json("topics", "terms", "Hives", "--count", 6)
     assert set(cluster["words"]) == set(WORDS["bees"].split())

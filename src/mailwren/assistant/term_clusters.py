@@ -33,18 +33,18 @@ def is_stale(home: Home) -> bool:
 
 
 def work_out(home: Home, count: int | None = None) -> None:
+    from mailwren.topics.sampling import spread
     from mailwren.topics.terms import cluster_words
 
     chosen_accounts(home)
     last_message = messages.last_id(home.db)
     wanted = [one.id for one in folders.every(home.db).values() if one.role not in (Role.JUNK, Role.TRASH)]
-    ids = surveys.messages_in(home.db, wanted)
-    size = min(len(ids), MOST_READ)
-    home.progress("Clustering words", 0, size)
-    found = cluster_words(messages.load(home.db, (ids[n * len(ids) // size] for n in range(size))).values(), count)
+    ids = spread(surveys.messages_in(home.db, wanted), MOST_READ)
+    home.progress("Clustering words", 0, len(ids))
+    found = cluster_words(messages.load(home.db, ids).values(), count)
     with home.db.writing():
         term_clusters.replace(home.db, found.tightest_first())
-        surveys.put(home.db, None, Survey(int(time.time()), last_message, size))
+        surveys.put(home.db, None, Survey(int(time.time()), last_message, len(ids)))
 
 
 def keep_terms_current(home: Home) -> None:

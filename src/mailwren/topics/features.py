@@ -17,7 +17,7 @@ from mailwren.mail.terms import FUNCTION_WORDS
 from mailwren.mail.threads import Envelope, envelope
 from mailwren.mail.tokens import bare_subject, words
 
-_MOST_CHARACTERS = 5000
+MOST_CHARACTERS = 5000
 _MOST_SUBJECT = 300
 _MOST_WORDS = 250
 _MOST_RECIPIENTS = 40
@@ -58,9 +58,12 @@ class Traits(NamedTuple):
 
 def traits(message: Message) -> Traits:
     """Tokenise and hash a message. This is pure, so it may run in another process."""
-    text = message.text[:_MOST_CHARACTERS]
+    return Traits(envelope(message, quoted_spans(message.text[:MOST_CHARACTERS])), _tokens(message))
+
+
+def _tokens(message: Message) -> Tokens:
     subject = words(bare_subject(message.subject[:_MOST_SUBJECT]))
-    counted = Counter(subject + words(text))
+    counted = Counter(subject + words(message.text[:MOST_CHARACTERS]))
     telling = _telling(counted)[:_MOST_WORDS]
     written = " ".join(telling)
     # The subject and the opening are the first of these words, so one hashing serves three blocks.
@@ -78,13 +81,7 @@ def traits(message: Message) -> Traits:
         ]
     )
     counts = bytes([count if count < 255 else 255 for count in map(counted.__getitem__, telling)])
-    return Traits(
-        envelope(message, quoted_spans(text)), Tokens(terms.tobytes(), counts.ljust(len(terms), b"\1"), written)
-    )
-
-
-def as_traits(message: Message | Traits) -> Traits:
-    return message if isinstance(message, Traits) else traits(message)
+    return Tokens(terms.tobytes(), counts.ljust(len(terms), b"\1"), written)
 
 
 def _telling(found: Iterable[str]) -> list[str]:
@@ -147,12 +144,9 @@ class Space:
         starts = rows[kept].searchsorted(np.arange(len(mail) + 1)).astype(np.int32)
         return sparse.csr_array((values[kept], columns[kept], starts), shape=(len(mail), len(self.terms)))
 
-    def words(self, mail: Iterable[Tokens]) -> list[str]:
-        """The word of each text column. `mail` is that which made the space."""
-        found: set[str] = set()
-        for one in mail:
-            found.update(one.words.split())
-        ordered = sorted(found)
+    def words(self, vocabulary: Counter[str]) -> list[str]:
+        """The word of each text column. Of two words with one hash, the commoner."""
+        ordered = sorted(sorted(vocabulary), key=vocabulary.__getitem__)
         by_term = dict(zip(_terms(Block.TEXT, ordered).tolist(), ordered, strict=True))
         return [by_term[term] for term in self.terms[: self.text_columns].tolist()]
 
@@ -178,7 +172,7 @@ def vectors(messages: Iterable[Message | Traits], *, me: Iterable[str] = ()) -> 
 
     The columns are the terms that recur among these messages, so only the rows of one call can be compared.
     """
-    mail = [as_traits(message).tokens for message in messages]
+    mail = [one.tokens if isinstance(one, Traits) else _tokens(one) for one in messages]
     matrix = Space.of(mail, me).vectors(mail)
     matrix.sum_duplicates()
     return unit_rows(matrix)

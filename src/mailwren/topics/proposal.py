@@ -14,6 +14,7 @@ from mailwren.topics.features import Space, Traits, unit_rows
 from mailwren.topics.hierarchy import Hierarchy
 from mailwren.topics.methods import SMALLEST_TOPIC, Assign, Batch, by_factorising, by_neighbours
 from mailwren.topics.naming import name_topics
+from mailwren.topics.sampling import spread
 
 METHODS = ("neighbours", "nmf")
 MOST_TOPICS = 500
@@ -71,8 +72,7 @@ class Topics:
 
     def sample(self, topic: int, n: int) -> list[int]:
         """The positions of `n` messages from the whole breadth of the topic, the best fit first."""
-        ranked = self._ranked[topic]
-        return ranked if len(ranked) <= n else [ranked[step * len(ranked) // n] for step in range(n)]
+        return spread(self._ranked[topic], n)
 
     @cached_property
     def _ranked(self) -> list[list[int]]:
@@ -115,7 +115,7 @@ def propose_topics(
     numbers = np.full(len(centroids) + 1, -1)
     numbers[kept] = range(len(kept))
     assignment, centroids = numbers[topic_of], centroids[kept]
-    words = space.words(tokens)
+    words = space.words(mail.vocabulary)
     readable = [column for column, word in enumerate(words) if not word.isdigit()]
     return Topics(
         assignment.tolist(),

@@ -1,8 +1,10 @@
 """Clusters of the words of some mail, and the words that each word goes with."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +13,10 @@ from scipy.sparse import csr_array
 from mailwren.learning.term_clusters import LEAST_BITS, Closeness, TermClusters, cluster_terms, index_terms
 from mailwren.mail.message import Message
 from mailwren.mail.quotes import split_quoted
-from mailwren.mail.terms import term_of
+from mailwren.mail.terms import stem, term_of
 from mailwren.mail.tokens import bare_subject, words
 
+KeyOf = Callable[[str], str]
 _CHARACTERS_READ = 2000
 _MOST_RELATED = 6
 _LEAST_CLOSENESS = 0.25
@@ -51,19 +54,19 @@ def words_read(message: Message) -> list[str]:
     return words(f"{bare_subject(message.subject)}\n{(own.strip() or text)[:_CHARACTERS_READ]}")
 
 
-def count_terms(documents: Sequence[Sequence[str]], columns: dict[str, int]) -> csr_array:
-    column_of = {word: columns.get(term_of(word), -1) for word in set().union(*documents)}
+def count_terms(documents: Sequence[Sequence[str]], columns: dict[str, int], key_of: KeyOf = term_of) -> csr_array:
+    column_of = {word: columns.get(key_of(word), -1) for word in set().union(*documents)}
     found = np.array([column_of[word] for document in documents for word in document], np.intp)
     rows = np.repeat(np.arange(len(documents)), list(map(len, documents)))
     known = found >= 0
     return csr_array((np.ones(known.sum(), np.float32), (rows[known], found[known])), (len(documents), len(columns)))
 
 
-def spellings(documents: Iterable[Sequence[str]]) -> dict[str, str]:
+def spellings(documents: Iterable[Sequence[str]], key_of: KeyOf = term_of) -> dict[str, str]:
     """Each term's most usual spelling."""
     usual: dict[str, str] = {}
-    for word, _ in Counter(word for document in documents for word in document).most_common():
-        if key := term_of(word):
+    for word, _ in Counter(chain.from_iterable(documents)).most_common():
+        if key := key_of(word):
             usual.setdefault(key, word)
     return dict(sorted(usual.items()))
 
@@ -72,10 +75,12 @@ def cluster_words(messages: Iterable[Message], count: int | None = None) -> Mail
     """One message stands for all under its subject, or the words of a long thread would pass for a cluster."""
     by_subject = {bare_subject(one.subject).casefold() or one.fingerprint: one for one in messages}
     documents = sorted({tuple(words_read(message)) for message in by_subject.values()})
-    spelled = spellings(documents)
+    # The measure of stop words lets the rarer ones through, such as "whom", which nobody wants to be offered.
+    key_of = cache(lambda word: stem(word) and term_of(word))
+    spelled = spellings(documents, key_of)
     keys, columns = list(spelled), {key: column for column, key in enumerate(spelled)}
     # A word that one long message repeats is no closer to the rest of that message for it.
-    holds = count_terms(documents, columns).sign()
+    holds = count_terms(documents, columns, key_of).sign()
     bits = LEAST_BITS if len(documents) > _LITTLE_MAIL else _BITS_IN_LITTLE_MAIL
     clusters = cluster_terms(holds, count, terms=index_terms(holds, least_bits=bits))
     by_term, groups = csr_array(holds.T), []

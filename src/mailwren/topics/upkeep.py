@@ -14,7 +14,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from mailwren.learning.state import Array
 from mailwren.mail.message import Message
 from mailwren.mail.tokens import bare_subject
-from mailwren.topics.features import unit_rows, vectors
+from mailwren.topics.features import MOST_CHARACTERS, unit_rows, vectors
 
 INBOX = -1
 MOST_FILED = 12_000
@@ -22,7 +22,6 @@ MOST_IN_A_FOLDER = 1500
 NEIGHBOURS = 10
 _STRONGEST_TERMS = 60
 _ROWS_AT_ONCE = 500
-_CHARACTERS_KEPT = 5000
 
 
 class Bars(NamedTuple):
@@ -103,7 +102,7 @@ class NewTopic(NamedTuple):
 
 def shortened(message: Message) -> Message:
     """With as much of its text as is compared, so that a sample fits in memory."""
-    return replace(message, text=message.text[:_CHARACTERS_KEPT])
+    return replace(message, text=message.text[:MOST_CHARACTERS])
 
 
 def quota(sizes: Iterable[int]) -> int:
@@ -213,20 +212,23 @@ def _nearest(rows: sparse.csr_array, subjects: Array) -> sparse.csr_array:
 def _strongest(rows: sparse.csr_array) -> sparse.csr_array:
     """The weak terms are the common ones, which cost the most to compare and change little."""
     owners = np.arange(rows.shape[0]).repeat(np.diff(rows.indptr))
-    order = np.lexsort((-rows.data, owners))
+    order = np.argsort(2.0 * owners - rows.data, kind="stable")  # row by row, as no value is above 1
     kept = order[np.arange(rows.nnz) - rows.indptr[owners] < _STRONGEST_TERMS]
     return sparse.csr_array((rows.data[kept], (owners[kept], rows.indices[kept])), rows.shape)
 
 
 def _two_means(rows: sparse.csr_array) -> Array:
     """Which side each row is on, starting from the direction in which they differ most."""
+    used, columns = np.unique(rows.indices, return_inverse=True)  # a folder has few of the terms
+    rows = sparse.csr_array((rows.data, columns, rows.indptr), (rows.shape[0], len(used)))
+    by_term = rows.T
     side = np.random.default_rng(0).standard_normal(rows.shape[0])
     for _ in range(20):
-        side = rows @ (rows.T @ (side - side.mean()))
+        side = rows @ (by_term @ (side - side.mean()))
         side /= max(np.linalg.norm(side), 1e-12)
     second: Array = side > side.mean()
     for _ in range(10):
-        centres = rows.T @ np.stack([~second, second], axis=1).astype(np.float32)
+        centres = by_term @ np.stack([~second, second], axis=1).astype(np.float32)
         fit = rows @ (centres / np.maximum(np.linalg.norm(centres, axis=0), 1e-12))
         second = fit[:, 1] > fit[:, 0]
     return second

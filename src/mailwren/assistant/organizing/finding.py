@@ -110,17 +110,14 @@ def _traits_of(stored: dict[int, Stored]) -> "dict[int, tuple[bytes, Traits]]":
     return {number: (one.fingerprint, traits(one.message())) for number, one in stored.items()}
 
 
-def _spread(ids: Sequence[int], count: int) -> Sequence[int]:
-    return ids if len(ids) <= count else [ids[place * len(ids) // count] for place in range(count)]
-
-
 def _names(
     home: Home, groups: Sequence[Sequence[int]], every: Sequence[int], me: Sequence[str], taken: Sequence[str]
 ) -> list[str]:
     from mailwren.topics.naming import name_topics
+    from mailwren.topics.sampling import spread
 
-    samples = [list(messages.load(home.db, _spread(group, _NAMING_SAMPLE)).values()) for group in groups]
-    background = list(messages.load(home.db, _spread(every, _BACKGROUND)).values())
+    samples = [list(messages.load(home.db, spread(group, _NAMING_SAMPLE)).values()) for group in groups]
+    background = list(messages.load(home.db, spread(every, _BACKGROUND)).values())
     names = name_topics(samples, background=background, me=me, taken=taken)
     return [name if _is_usable(name) else f"Topic {number}" for number, name in enumerate(names, 1)]
 
