@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -176,9 +177,10 @@ def test_bad_options_change_nothing(mailwren):
 def test_the_desktop_gets_it_over_a_private_bus(mailwren, tmp_path, monkeypatch):
     from desktop import Desktop
 
-    with Desktop(tmp_path) as desktop:
+    # After any browser test, this thread has an event loop running.
+    with Desktop(tmp_path) as desktop, ThreadPoolExecutor(1) as apart:
         monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", desktop.address)
-        assert "could not be reached" in mailwren.refuses("notify", "test")
+        assert "could not be reached" in apart.submit(mailwren.refuses, "notify", "test").result()
         desktop.serve()
-        mailwren("notify", "test")
+        apart.submit(mailwren, "notify", "test").result()
         assert desktop.shown == [("mailwren", "This is a test\nYou asked for it.")]

@@ -5,7 +5,7 @@ from collections import Counter
 
 from mailwren.assistant.home import Home
 from mailwren.assistant.inbox import InboxRow, Ranker, inbox
-from mailwren.assistant.lookup import accounts_holding, chosen_accounts, existing_folder, message_by_id
+from mailwren.assistant.lookup import chosen_accounts, existing_folder, holding_accounts, message_by_id
 from mailwren.assistant.settling import settle_messages
 from mailwren.assistant.teaching import DIGEST_SENDER
 from mailwren.errors import MailwrenError
@@ -87,6 +87,4 @@ def _take_back(home: Home, account: Account, message: int) -> None:
 
 def _holders(home: Home, short_id: str, account_name: str | None) -> tuple[int, list[Account]]:
     number, _ = message_by_id(home, short_id)
-    if holders := accounts_holding(home, number, account_name):
-        return number, holders
-    raise MailwrenError(f"Message {short_id} is not in that account", f"Run `mailwren show {short_id}`")
+    return number, holding_accounts(home, number, account_name)

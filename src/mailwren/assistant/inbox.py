@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 from mailwren.assistant.batches import batches
 from mailwren.assistant.home import Home
-from mailwren.assistant.lookup import accounts_holding, chosen_accounts, message_by_id
+from mailwren.assistant.lookup import chosen_accounts, holding_accounts, message_by_id
 from mailwren.assistant.model import is_ready, load_filer, method_tag, too_little_filed
 from mailwren.assistant.queries import Query
 from mailwren.assistant.rows import MessageRow, message_rows
 from mailwren.assistant.rules import rule_reason, rules_in_force, rules_problem
 from mailwren.assistant.rules_applying import decisions
 from mailwren.assistant.rules_placing import UNRULED, Ruling, destinations, ruling_of, rulings
-from mailwren.errors import MailwrenError
 from mailwren.mail.message import Message
 from mailwren.mail.roles import Role
 from mailwren.store import folders, lessons, locations, matching, messages, snapshots, suggestions
@@ -220,9 +219,7 @@ def why(
 ) -> Why:
     number, message = message_by_id(home, short_id)
     row = message_rows(home, [number])[number]
-    account = next(iter(accounts_holding(home, number, account_name)), None)
-    if not account:
-        raise MailwrenError(f"Message {short_id} is not in that account", f"Run `mailwren show {short_id}`")
+    account = holding_accounts(home, number, account_name)[0]
     ready, explanation = is_ready(home, account), explain(home, account, message)
     decision = decisions(home, rules_in_force(home), [number]).get(number)
     ruling = ruling_of(decision, destinations(home, account)) if decision else UNRULED

@@ -33,6 +33,14 @@ def accounts_holding(home: Home, message: int, name: str | None = None) -> list[
     return [one for one in chosen_accounts(home, name) if not copies.isdisjoint(of_account(home.db, one.id))]
 
 
+def holding_accounts(home: Home, message: int, name: str | None = None) -> list[Account]:
+    """As `accounts_holding`, for work that needs one."""
+    if holding := accounts_holding(home, message, name):
+        return holding
+    cause = "is not in that account" if accounts_holding(home, message) else "is no longer in any folder"
+    raise MailwrenError(f"Message {message} {cause}", f"Run `mailwren show {message}`")
+
+
 def message_by_id(home: Home, short_id: str) -> tuple[int, Message]:
     number = int(short_id) if re.fullmatch(r"[0-9]{1,18}", short_id) else 0
     found = messages.load(home.db, [number])

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mailwren.assistant.home import Home
-from mailwren.assistant.inbox import inbox_folders
 from mailwren.assistant.rows import MessageRow, message_rows
-from mailwren.assistant.snoozing import snoozed
-from mailwren.store import alerts, locations
+from mailwren.assistant.snoozing import in_an_inbox, snoozed
+from mailwren.store import alerts
 from mailwren.store.accounts import Account
 from mailwren.store.alerts import Decided, Outcome
 from mailwren.store.digests import Mark
@@ -41,7 +40,6 @@ def weighed_rows(home: Home, decided: Sequence[Decided]) -> list[Weighed]:
 def still_waiting(home: Home, account: Account, start: Mark, end: Mark) -> list[Decided]:
     """What was held back between two digests and lies unread in the inbox, the most pressing first."""
     held = alerts.waiting(home.db, account.id, start.alert, end.alert)
-    inboxes = inbox_folders(home, account)
-    located = locations.of_messages(home.db, (one.message for one in held))
-    awake = located.keys() - snoozed(home, located, end.made_at)
-    return [one for one in held if one.message in awake and any(at.folder in inboxes for at in located[one.message])]
+    there = set(in_an_inbox(home, (one.message for one in held), account.id))
+    awake = there - snoozed(home, there, end.made_at)
+    return [one for one in held if one.message in awake]

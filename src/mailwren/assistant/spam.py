@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from mailwren.assistant.batches import batches
 from mailwren.assistant.home import Home
 from mailwren.assistant.inbox import inbox_folders, newest_in
-from mailwren.assistant.lookup import accounts_holding, chosen_accounts, message_by_id
+from mailwren.assistant.lookup import chosen_accounts, holding_accounts, message_by_id
 from mailwren.assistant.rows import MessageRow, message_rows
 from mailwren.assistant.spam_judging import (
     BROUGHT_BACK,
@@ -19,7 +19,6 @@ from mailwren.assistant.spam_judging import (
 )
 from mailwren.assistant.spam_model import BEARABLE, has_spam, is_far_behind, load_spam_filter
 from mailwren.assistant.spam_teaching import labels_of
-from mailwren.errors import MailwrenError
 from mailwren.mail.roles import Role
 from mailwren.store import addresses, folders, locations, messages, spam
 from mailwren.store.accounts import Account
@@ -129,13 +128,6 @@ def good_in_junk(home: Home, account_name: str | None = None, *, everything: boo
         listing.notes += [] if spam_filter.knows_enough else [_too_few_examples(account, spam_filter)]
     listing.rows.sort(key=lambda row: row.probability or 0)
     return listing
-
-
-def holding_accounts(home: Home, message: int, account_name: str | None = None) -> list[Account]:
-    if holding := accounts_holding(home, message, account_name):
-        return holding
-    cause = "is not in that account" if accounts_holding(home, message) else "is no longer in any folder"
-    raise MailwrenError(f"Message {message} {cause}", "Take an id from `mailwren spam` or `mailwren search`")
 
 
 def spam_why(home: Home, short_id: str, account_name: str | None = None, *, wait: bool = True) -> SpamWhy:

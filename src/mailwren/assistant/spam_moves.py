@@ -6,12 +6,12 @@ from dataclasses import replace
 from mailwren.assistant.executor import Outcome, PlannedMove, create_folder, execute
 from mailwren.assistant.home import Home
 from mailwren.assistant.kinds import is_writable, read_only_error
-from mailwren.assistant.lookup import chosen_accounts
+from mailwren.assistant.lookup import chosen_accounts, holding_accounts
 from mailwren.assistant.move import check_undoable
 from mailwren.assistant.rules import refuse_unsound_rules, rule_reason
 from mailwren.assistant.rules_placing import UNRULED, rulings
 from mailwren.assistant.runs import RunReport, report
-from mailwren.assistant.spam import SpamListing, good_in_junk, holding_accounts, inbox_spam
+from mailwren.assistant.spam import SpamListing, good_in_junk, inbox_spam
 from mailwren.assistant.spam_judging import junk_folder
 from mailwren.assistant.sync import refresh
 from mailwren.errors import MailwrenError

@@ -7,15 +7,15 @@ The tables are set by judgement, as no mailbox says when its owner was busy.
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
+from mailwren.attention.history import DAY, HOUR, WEEK
 from mailwren.bayes import DynamicNetwork, Node, previous
 
 STATES = ("free", "busy", "away")
 _SLICE = 15 * 60
 _SLICES = 16
-_HOUR, _DAY, _WEEK = 3600, 86_400, 7 * 86_400
 _WEEKS = 4
 _USUAL_DAYS = 5
-MEMORY_SECONDS = _WEEKS * _WEEK + _DAY
+MEMORY_SECONDS = _WEEKS * WEEK + DAY
 
 NETWORK = DynamicNetwork(
     [
@@ -57,5 +57,5 @@ def _is_usual(activity: Sequence[float], moment: float) -> bool:
     def near(then: float, reach: float) -> bool:
         return bisect_right(activity, then + reach) > bisect_left(activity, then - reach)
 
-    days = sum(near(moment - day * _DAY, _HOUR) for day in range(1, 7 * _WEEKS + 1))
-    return days >= _USUAL_DAYS and any(near(moment - week * _WEEK, 6 * _HOUR) for week in range(1, _WEEKS + 1))
+    days = sum(near(moment - day * DAY, HOUR) for day in range(1, 7 * _WEEKS + 1))
+    return days >= _USUAL_DAYS and any(near(moment - week * WEEK, 6 * HOUR) for week in range(1, _WEEKS + 1))

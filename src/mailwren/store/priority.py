@@ -24,7 +24,7 @@ def corrections(db: Database, messages: Iterable[int]) -> dict[int, Correction]:
     return {message: Correction(*levels) for message, *levels in db.rows(query, listed(messages))}
 
 
-def latest_corrections(db: Database, limit: int = -1) -> dict[int, Correction]:
+def latest_corrections(db: Database, limit: int) -> dict[int, Correction]:
     """Of messages that still have their text, newest first."""
     query = """SELECT message, priority, importance FROM priority_corrections CROSS JOIN contents USING (message)
         ORDER BY id DESC LIMIT ?"""
