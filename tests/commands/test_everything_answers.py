@@ -4,7 +4,7 @@ import os
 
 import click
 import pytest
-from support import about, letter
+from support import about, letter, user_data
 
 from mailwren.cli.app import app
 from mailwren.web.app import _ROUTERS
@@ -44,13 +44,14 @@ def test_every_command_answers_or_fails_in_one_line(started, mailbox):
 
 
 def test_every_page_answers(started, mailbox, serve):
-    served, before = serve(), mailbox.state()
+    served = serve()
+    before = mailbox.state(), user_data(started.home)
     for route in (route for router in _ROUTERS for route in router.routes):
         if "GET" in route.methods and "{" not in route.path and not route.path.startswith("/api/"):
             answer = served.ask(route.path)
             assert answer.status < 500, (route.path, answer.text)
             assert "<script>x" not in answer.text, route.path
-    assert mailbox.state() == before
+    assert (mailbox.state(), user_data(started.home)) == before
 
 
 def test_an_option_before_a_subcommand_is_not_dropped_in_silence(mailwren):

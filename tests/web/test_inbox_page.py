@@ -1,6 +1,6 @@
 from live import eventually
 from playwright.sync_api import expect
-from support import about, letter
+from support import about, letter, user_data
 
 
 def in_inbox(mailwren, mailbox, *mails):
@@ -94,6 +94,13 @@ def test_the_app_watches_and_its_suggestions_follow_a_lesson(mailwren, mailbox, 
         "/api/move", {"account": "Mail", "messages": [older], "origin": "INBOX", "folder": "Boats", "create": True}
     )
     eventually(lambda: served.ask("/api/inbox").json()["rows"][0]["suggestions"][0]["folder"] == "Boats")
+
+
+def test_the_page_after_an_older_one_is_prepared(mailwren, mailbox, serve):
+    in_inbox(mailwren, mailbox, *(about("Travel", 20 + day, f"no. {day}") for day in range(33)))
+    newest, *_, oldest = (int(row["id"]) for row in mailwren.json("search", "in:inbox", "--all"))
+    assert "Older" in serve().ask(f"/?before={newest}&led=0").text
+    eventually(lambda: oldest in {row[0] for row in user_data(mailwren.home, ["facet_guesses"])["facet_guesses"]})
 
 
 def test_paging_skips_nothing_although_mail_leaves_meanwhile(mailwren, mailbox, serve):

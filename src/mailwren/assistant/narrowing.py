@@ -62,10 +62,10 @@ def narrowings(home: Home, typed: str, *, quickly: bool = False) -> Narrowings:
     ]
     groups = {
         "State": states,
-        **({} if lacks_facets else _facet_groups(home, ids)),
         "Folder": _terms("folder", places.most_common(_OF_A_KIND)),
         "Sender": _terms("from", senders.most_common(_OF_A_KIND)),
         "Year": _terms("date", sorted(years.items(), reverse=True)[:_YEARS]),
+        **({} if lacks_facets else _facet_groups(home, ids)),  # last, so that nothing moves when they follow
     }
     offered = {
         kind: [_narrowing(typed, label, count, term) for label, count, term in terms if count]

@@ -53,8 +53,9 @@ def todo_page(context: Context, kind: Kind = "asked", closed: bool = False, offs
             else:
                 is_current = context.remembered((_JOB, repr(covered)), lambda: todo.catch_up_if_free(home, covered))
         listing = todo.todo_list(home, covered, kind, closed=closed, limit=ROWS, offset=offset)
-        state = {"kind": kind, "closed": closed, "offset": offset, "size": ROWS}
-        state |= {"first_use": any(one.is_first_use for one in covered), "note": not is_current and todo.NOT_CAUGHT_UP}
+        state: dict[str, object] = {"kind": kind, "closed": closed, "offset": offset, "size": ROWS}
+        state["first_use"] = any(one.is_first_use for one in covered)
+        state["note"] = "" if is_current else todo.NOT_CAUGHT_UP
         return page(home, "todo.html", listing=listing, job=job, headings=todo.HEADINGS, states=todo.STATES, **state)
 
 
