@@ -20,7 +20,7 @@ PLACES = {"without": None, "with the form": Block.FORM, "with the subject": Bloc
 
 
 def with_tokens(plain: Profile, block: Block, tokens: set[str]) -> Profile:
-    added = terms_of(np.full(len(tokens), block), np.array(hashed(tokens), np.int64))
+    added = terms_of(np.full(len(tokens), block), hashed(tokens))
     terms, first = np.unique(np.concatenate([plain.terms, added]), return_index=True)
     return replace(plain, terms=terms, counts=np.concatenate([plain.counts, np.ones(len(added), np.float32)])[first])
 

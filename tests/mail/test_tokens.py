@@ -23,3 +23,11 @@ def test_a_reference_is_whole_however_it_is_joined(typed):
 @pytest.mark.parametrize("marks", ["Re: ", "RE[2]: AW: ", "回复：", "[choir] Re: ", "답장: Fwd: "])
 def test_reply_marks_are_no_part_of_a_subject(marks):
     assert bare_subject(f"{marks}Regatta: day two") == "Regatta: day two"
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(st.sampled_from(["Plain", "x" * 45, "Größe", "“quoted”", "发票号", "हिन्दी", "a—b", "ＡＢ", "😀", "a_1"]))
+)
+def test_the_words_of_a_text_are_those_of_its_parts(parts):
+    assert words(" ".join(parts)) == [word for part in parts for word in words(part)]

@@ -166,9 +166,9 @@ def profiles_of(home: Home, ids: Sequence[int]) -> "Iterator[Profile | None]":
 
 
 def _profile_all(stored: dict[int, Stored]) -> "dict[int, Profile]":
-    from mailwren.filing import profile
+    from mailwren.filing import profiles
 
-    return {number: profile(one.message()) for number, one in stored.items()}
+    return dict(zip(stored, profiles([one.message() for one in stored.values()]), strict=True))
 
 
 def _lessons(

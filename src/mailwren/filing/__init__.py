@@ -1,7 +1,7 @@
 """Which folder a message belongs in, how sure that is, and why."""
 
 from mailwren.filing.filer import MODEL_VERSION, Explanation, Filer, FolderExplanation, Lesson, Suggestion
-from mailwren.filing.profiles import Profile, profile
+from mailwren.filing.profiles import Profile, profile, profiles
 from mailwren.filing.reasons import Evidence
 
 __all__ = [
@@ -14,4 +14,5 @@ __all__ = [
     "Profile",
     "Suggestion",
     "profile",
+    "profiles",
 ]

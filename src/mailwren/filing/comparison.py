@@ -41,7 +41,11 @@ class SendersLastFolder(Filer):
             :limit
         ]
 
-    def _learn(self, lesson: Lesson, *, adapt: bool) -> None:
+    def learn_many(self, lessons: Iterable[Lesson], *, adapt: bool = True) -> None:
+        for lesson in lessons:
+            self._learn(lesson)
+
+    def _learn(self, lesson: Lesson) -> None:
         if lesson.folder is not None:
             for key in (self._profile(lesson.message).keys[Key.SENDER], None):
                 self._latest[key] = list(dict.fromkeys([lesson.folder, *self._latest[key]]))[:3]

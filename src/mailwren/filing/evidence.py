@@ -85,7 +85,7 @@ def gather(history: History, folders: Folders, profile: Profile, candidates: int
     present = history.present()
     # After a long silence the last habits are still the best guess.
     now = min(profile.time or present, present + _FURTHEST_AHEAD)
-    vector, count = history.vector_of(profile), len(folders)
+    (vector,), count = history.vectors_of([profile]), len(folders)
     scores = history.svm.scores(vector)[:count]
     # A message that was left unfiled would otherwise count most against the very folders that suit it.
     itself = history.lessons_of(profile.fingerprint).get(NO_FOLDER, 0)
@@ -141,7 +141,7 @@ def _use(history: History, now: float, count: int) -> Array:
     rows = rows[history.labels[rows] != VACANT]
     ages = history.ages(rows, now)
     order = ages.argsort()[:_RECENT]
-    ages, labels = ages[order], history.labels[rows[order]]
+    ages, labels = ages.take(order), history.labels.take(rows.take(order))
     # Past this floor the result is subnormal, which is very slow.
     decays = np.concatenate([_RANK_DECAYS[:, : len(labels)], np.exp(np.maximum(ages * _TIME_RATES, -100))])
     cells = labels + count * np.arange(len(decays))[:, None]

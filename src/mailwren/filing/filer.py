@@ -10,17 +10,19 @@ from mailwren.filing.folders import Folders
 from mailwren.filing.history import NO_FOLDER, History
 from mailwren.filing.methods import CLASSIC, DEFAULT, METHODS
 from mailwren.filing.prior import shipped_prior
-from mailwren.filing.profiles import Profile, profile
+from mailwren.filing.profiles import Profile, profile, profiles
 from mailwren.filing.ranking import Ranking, best_places
 from mailwren.filing.reasons import Evidence, reasons, weighed_facts
 from mailwren.learning.scorer import Head, Network
 from mailwren.learning.state import Array, from_arrays, to_arrays
+from mailwren.learning.vectors import Vector
 from mailwren.mail.message import Message
 
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 """Changes whenever the meaning of `Filer.arrays` does."""
 _ADAPT_ON = 300
 _LONGEST_RUN = 3000
+_MOST_TOGETHER = 64
 _PROFILES_KEPT = 128
 
 
@@ -152,7 +154,7 @@ class Filer:
         A second folder is added to the first, a folder replaces None, and None is ignored while a folder stands.
         A correction counts as the newest of all lessons, and prevails at once for very similar mail.
         """
-        self._learn(Lesson(message, folder, correction), adapt=True)
+        self._learn(Lesson(message, folder, correction))
 
     def learn_many(self, lessons: Iterable[Lesson], *, adapt: bool = True) -> None:
         """Learn a stream of lessons, oldest first. Only the newest are ranked to adapt the weights, if `adapt`."""
@@ -161,10 +163,12 @@ class Filer:
         for lesson in lessons:
             waiting.append(lesson)
             unfiled_run = min(unfiled_run + 1, _LONGEST_RUN) if lesson.folder is None else 0
-            while len(waiting) > (_ADAPT_ON + unfiled_run) * adapt:
-                self._learn(waiting.popleft(), adapt=False)
+            if len(waiting) >= (_ADAPT_ON + unfiled_run) * adapt + _MOST_TOGETHER:
+                self._learn_together(waiting, _MOST_TOGETHER)
+        while (older := len(waiting) - (_ADAPT_ON + unfiled_run) * adapt) > 0:
+            self._learn_together(waiting, older)
         for lesson in waiting:
-            self._learn(lesson, adapt=True)
+            self._learn(lesson)
 
     def forget(self, message: Message | Profile | bytes, folder: str | None) -> None:
         """Take back a lesson, named by its message or that message's fingerprint."""
@@ -224,23 +228,29 @@ class Filer:
             self._model.history.reserve(label + 1)
         return label
 
-    def _learn(self, lesson: Lesson, *, adapt: bool) -> None:
+    def _learn_together(self, waiting: deque[Lesson], most: int) -> None:
+        """Learn some of the first lessons: so few that words are as rare after them as before."""
+        history = self._model.history
+        lessons = [waiting.popleft() for _ in range(min(most, _MOST_TOGETHER, 1 + history.rows // 16))]
+        made = profiles([one.message for one in lessons if isinstance(one.message, Message)])
+        profiled = [one.message if isinstance(one.message, Profile) else next(made) for one in lessons]
+        for lesson, one, vector in zip(lessons, profiled, history.vectors_of(profiled), strict=True):
+            self._add(lesson, one, vector)
+
+    def _learn(self, lesson: Lesson) -> None:
         model, profiled = self._model, self._profile(lesson.message)
-        known = model.history.lessons_of(profiled.fingerprint)
         # A long run of unfiled mail shows that the owner is behind with filing, not what the evidence is worth.
-        adapt = adapt and (lesson.folder is not None or model.history.filed_lately())
-        # Ranked before a new folder is opened, which is how the weights learn to leave room for one.
-        ranking = self.ranking(profiled) if adapt and not known else None
-        label = self._label(lesson.folder)
-        self._last = None
-        if label in known or (known and label == NO_FOLDER):
+        if model.history.lessons_of(profiled.fingerprint) or not (lesson.folder or model.history.filed_lately()):
+            self._add(lesson, profiled, *model.history.vectors_of([profiled]))
             return
-        if NO_FOLDER in known:
-            model.history.remove(known[NO_FOLDER])
-        if ranking:
-            model.head = model.head.adapted(ranking.summary, ranking.case.place_of(label))
-        vector = ranking.case.vector if ranking else model.history.vector_of(profiled)
-        model.history.add(profiled, vector, label, correction=lesson.correction)
+        # Ranked before a new folder is opened, which is how the weights learn to leave room for one.
+        ranking = self.ranking(profiled)
+        model.head = model.head.adapted(ranking.summary, ranking.case.place_of(self._label(lesson.folder)))
+        self._add(lesson, profiled, ranking.case.vector)
+
+    def _add(self, lesson: Lesson, profiled: Profile, vector: Vector) -> None:
+        self._last = None
+        self._model.history.add(profiled, vector, self._label(lesson.folder), correction=lesson.correction)
 
 
 def _classic_filer() -> type[Filer]:

@@ -84,7 +84,7 @@ def _name_terms(names: list[str]) -> _NameTerms:
     ]
     labels = np.array([label for label, _, _ in tokens], np.intp)
     texts = [token for _, token, _ in tokens]
-    whole, short = np.array(hashed(texts), np.int64), np.array(hashed(stems(texts)), np.int64)
+    whole, short = hashed(texts), hashed(stems(texts))
     terms = np.array([terms_of(np.array(place), short if place is Block.STEMS else whole) for place in NAME_PLACES])
     # A word that many folders share says little about which of them is meant.
     _, kinds, sharers = np.unique(whole, return_inverse=True, return_counts=True)

@@ -1,6 +1,7 @@
 """The lessons that a filer holds, a row each, and what is learned from them directly."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -60,15 +61,15 @@ class History:
 
     def ages(self, rows: Array, now: float) -> Array:
         """How far each row lies from `now`, before or after. Of rows with one time, the last learned is nearest."""
-        ages: Array = np.abs(self.times[rows] - now) + (self.rows - rows) * 1e-3
+        ages: Array = np.abs(self.times.take(rows) - now) + (self.rows - rows) * 1e-3
         return ages
 
     def lessons_of(self, fingerprint: bytes) -> dict[int, int]:
         """The row for each label that the message was learned with."""
         return self._labelled(wide_hash(fingerprint))
 
-    def vector_of(self, profile: Profile) -> Vector:
-        return self.vectors.weigh(profile.terms, profile.counts, BLOCK_WEIGHTS)
+    def vectors_of(self, profiles: Sequence[Profile]) -> list[Vector]:
+        return self.vectors.weigh([(one.terms, one.counts) for one in profiles], BLOCK_WEIGHTS)
 
     def telling(self, vector: Vector, label: int) -> Array:
         """What each feature adds to a label's score, if that label holds most of the mail that had it of late."""
@@ -91,6 +92,13 @@ class History:
         return self.by_key.rows(key, limit, self.labels) if key else []
 
     def add(self, profile: Profile, vector: Vector, label: int, *, correction: bool) -> None:
+        """A folder replaces "no folder", which adds nothing to a folder; nor does a lesson that stands already."""
+        identity = wide_hash(profile.fingerprint)
+        siblings = self._labelled(identity)
+        if label in siblings or (siblings and label == NO_FOLDER):
+            return
+        if NO_FOLDER in siblings:
+            self.remove(siblings.pop(NO_FOLDER))
         row, keys = self.rows, self.keys_of(profile)
         self.rows += 1
         if row >= len(self.labels):
@@ -103,8 +111,6 @@ class History:
         self.labels[row], self.corrections[row], self.threads[row] = label, correction, keys[Key.THREAD]
         self.by_key.add(keys, row)
         self.sizes[label] += 1
-        identity = wide_hash(profile.fingerprint)
-        siblings = self._labelled(identity)
         self.identities[row] = identity
         self.by_fingerprint.add([identity], row)
         self.by_message_id.add([profile.message_id], row)

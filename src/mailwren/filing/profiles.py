@@ -1,21 +1,20 @@
 """What the filer reads from a message: everything that needs no knowledge of the mailbox."""
 
 import re
-from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from hashlib import blake2b
-from itertools import chain, pairwise
-from typing import Any
-from zlib import crc32
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from mailwren.learning.hashing import Texts, short
 from mailwren.learning.state import Array
-from mailwren.learning.vectors import terms_of
-from mailwren.mail.message import UNKNOWN_DATE, Address, Message
-from mailwren.mail.tokens import bare_subject, encoded_words, references, words
+from mailwren.learning.vectors import BLOCKS, terms_of
+from mailwren.mail.message import UNKNOWN_DATE, Message
+from mailwren.mail.tokens import bare_subject, references, spaced_words, words
 
 _MOST_CHARACTERS = 12_000
 _MOST_SUBJECT = 300
@@ -23,6 +22,11 @@ _MOST_RECIPIENTS = 40
 _OPENING_WORDS = 60
 _OPENING_CHARACTERS = 400
 _STEM = 5
+_MOST_PARENTS = 4
+_MOST_KEY = 4000
+# So many messages are hashed together. More would not fit the processor's cache.
+_GROUP = 40
+_TERM_BITS = 32 + (BLOCKS - 1).bit_length()
 _DIGITS = re.compile(r"\d+")
 
 
@@ -40,7 +44,6 @@ class Block(IntEnum):
 
 
 BLOCK_WEIGHTS = np.array([1.0, 0.45, 0.4, 0.4, 0.35, 0.3, 0.3, 0.2])
-_BLOCKS = np.array(Block)
 
 
 class Key(IntEnum):
@@ -86,32 +89,49 @@ def _received(fingerprint: bytes, time: float, terms: bytes, counts: bytes, rest
     return Profile(fingerprint, time, np.frombuffer(terms, np.int64), np.frombuffer(counts, np.float32), *rest)
 
 
+class _Wording(NamedTuple):
+    """A message as texts of tokens. The first two give the most terms, and the others those of one block each."""
+
+    subject: str
+    body: str
+    in_text: str
+    in_subject: str
+    sender: str
+    recipients: str
+    in_opening: str
+    people: str
+    form: str
+
+
+def _term_starts(*blocks: Block) -> Array:
+    """For each message of a group and each of these blocks, the bits that stand above a hash."""
+    return terms_of(np.array(blocks), np.arange(_GROUP)[:, None] << _TERM_BITS).ravel()
+
+
+_WORDINGS = len(_Wording._fields)
+_PLAIN_TERMS = _term_starts(Block.TEXT, Block.TEXT, *(block for block in Block if block is not Block.STEMS))
+_HEAD_TERMS = _term_starts(Block.SUBJECT, Block.OPENING)
+_STEM_TERMS = _term_starts(Block.STEMS, Block.STEMS)
+_FORM_TERMS = _term_starts(Block.FORM)
+_IS_SUBJECT = np.array([True, False] * _GROUP)
+# Odd factors keep the kinds of key apart, and leave 0 as it is. Message ids, which follow, are of one kind.
+_KINDS = np.array([2 * key + 3 for key in Key] + [1] * (1 + _MOST_PARENTS), np.uint64)
+
+
 def profile(message: Message) -> Profile:
     """Tokenise and hash a message. This is pure, so it may run in another process."""
-    subject = bare_subject(message.subject[:_MOST_SUBJECT])
-    recipients = (message.to + message.cc)[:_MOST_RECIPIENTS]
-    subject_words, body_words = words(subject), encoded_words(message.text[:_MOST_CHARACTERS])
-    is_reply = subject != message.subject[:_MOST_SUBJECT] or bool(message.references)
-    blocks = _blocks(message, subject, subject_words, body_words, recipients)
-    hashes = np.frombuffer(b"".join([array("I", block) for block in blocks.values()]), np.uint32)
-    terms, counts = _counted(terms_of(_BLOCKS.repeat([len(block) for block in blocks.values()]), hashes))
-    return Profile(
-        fingerprint=message.fingerprint,
-        time=max((message.date - UNKNOWN_DATE).total_seconds(), 0.0),
-        terms=terms,
-        counts=counts,
-        keys=_keys(message, subject_words, recipients),
-        message_id=_key(message.message_id),
-        parents=tuple(map(_key, message.references[:-5:-1])),
-        is_reply=is_reply,
-        recipients=len(recipients),
-        length=len(body_words),
-    )
+    return _profile_group([message])[0]
 
 
-def hashed(tokens: Iterable[str]) -> list[int]:
-    # One encoding of the whole is much quicker than one for each token.
-    return list(map(crc32, " ".join(tokens).encode(errors="replace").split()))
+def profiles(messages: Sequence[Message]) -> Iterator[Profile]:
+    """The same as `profile` gives for each, in a quarter of the time."""
+    for start in range(0, len(messages), _GROUP):
+        yield from _profile_group(messages[start : start + _GROUP])
+
+
+def hashed(tokens: Sequence[str]) -> Array:
+    texts = Texts(tokens)
+    return short(texts.hashes(texts.wholes()))
 
 
 def stems(tokens: Iterable[str]) -> list[str]:
@@ -128,12 +148,97 @@ def wide_hash(data: bytes) -> int:
     return int.from_bytes(blake2b(data, digest_size=8).digest())
 
 
-def _key(text: str) -> int:
-    return wide_hash(text.encode(errors="replace")) if text else 0
+def _profile_group(messages: Sequence[Message]) -> list[Profile]:
+    wordings: list[str] = []
+    names: list[str] = []
+    are_replies = []
+    for message in messages:
+        subject = message.subject[:_MOST_SUBJECT]
+        bare = bare_subject(subject)
+        wording = _wording(message, bare, subject.removesuffix(bare))
+        wordings += wording
+        names += _key_texts(message, wording.subject)
+        are_replies.append(bare != subject or bool(message.references))
+    texts = Texts(wordings + names)
+    terms, lengths = _terms(texts, len(messages))
+    terms, counts = _counted(terms)
+    bounds = terms.searchsorted([number << _TERM_BITS for number in range(len(messages) + 1)]).tolist()
+    terms &= (1 << _TERM_BITS) - 1
+    all_keys = (texts.hashes(texts.wholes(len(wordings))).reshape(len(messages), -1) * _KINDS).tolist()
+    return [
+        Profile(
+            fingerprint=message.fingerprint,
+            time=max((message.date - UNKNOWN_DATE).total_seconds(), 0.0),
+            terms=terms[start:end],
+            counts=counts[start:end],
+            keys=tuple(keys[: -1 - _MOST_PARENTS]),
+            message_id=keys[-1 - _MOST_PARENTS],
+            parents=tuple(filter(None, keys[-_MOST_PARENTS:])),
+            is_reply=is_reply,
+            recipients=min(len(message.to) + len(message.cc), _MOST_RECIPIENTS),
+            length=length,
+        )
+        for message, (start, end), keys, is_reply, length in zip(
+            messages, pairwise(bounds), all_keys, are_replies, lengths, strict=True
+        )
+    ]
 
 
-def _pairs(hashes: list[int]) -> list[int]:
-    return [(first * 1_000_003 + second) & 0xFFFFFFFF for first, second in pairwise(hashes)]
+def _wording(message: Message, subject: str, marks: str) -> _Wording:
+    sender = message.sender
+    addresses = [person.address for person in (message.to + message.cc)[:_MOST_RECIPIENTS]]
+    domains = {address.partition("@")[2] for address in addresses}
+    in_subject, in_opening = " ".join(references(subject)), " ".join(references(message.text[:_OPENING_CHARACTERS]))
+    people = words(" ".join([sender.name, sender.address, message.list_id, message.delivered_to, *addresses])[:4000])
+    # What kind of message it is, whatever it is about.
+    form = f"marks:{marks[:2].lower()} to:{len(message.to).bit_length()} cc:{len(message.cc).bit_length()}"
+    filenames = ""
+    if message.attachments:
+        form += "".join([f" type:{part.content_type[:100]}" for part in message.attachments[:5]])
+        filenames = spaced_words(" ".join([part.filename[:100] for part in message.attachments[:10]]))
+    return _Wording(
+        " ".join(words(subject)),
+        spaced_words(message.text[:_MOST_CHARACTERS])[: 3 * _MOST_CHARACTERS],  # folding can lengthen a text
+        f"{in_subject} {in_opening} {filenames}",
+        in_subject,
+        f"{sender.address or sender.name} {sender.domain} {message.list_id}"[:_MOST_KEY],
+        " ".join([*addresses, *domains, message.delivered_to, message.list_id])[:_MOST_CHARACTERS],
+        in_opening,
+        " ".join(set(people)),
+        f"{form} bulk:{message.bulk}",
+    )
+
+
+def _terms(texts: Texts, messages: int) -> tuple[Array, list[int]]:
+    """Every occurrence of a term, with its message's number in the bits above it; and the length of each body."""
+    tokens, bounds = texts.tokens(messages * _WORDINGS)
+    firsts: list[int] = bounds.tolist()
+    subjects, bodies, rests = (firsts[wording:-1:_WORDINGS] for wording in range(3))
+    lengths = [rest - body for body, rest in zip(bodies, rests, strict=True)]
+    # The head is the subject and the body's opening, which follow each other. It is read again: in pairs and as stems.
+    openings = [min(length, _OPENING_WORDS) for length in lengths]
+    sizes = [
+        size for one, body, opening in zip(subjects, bodies, openings, strict=True) for size in (body - one, opening)
+    ]
+    head = np.concatenate(
+        [np.arange(one, body + size) for one, body, size in zip(subjects, bodies, openings, strict=True)]
+    )
+    starts = tokens.take(head, axis=1)
+    np.minimum(starts[1], starts[0] + _STEM, out=starts[1])
+    hashes = short(texts.hashes(np.concatenate([tokens, starts], axis=1)))
+    whole, in_head, stem_hashes = hashes[: firsts[-1]], hashes.take(head), hashes[firsts[-1] :]
+    blocks = _HEAD_TERMS[: 2 * messages].repeat(sizes)
+    pairs = blocks[1:] | (in_head[:-1] * 1_000_003 + in_head[1:]) & 0xFFFFFFFF
+    stem_terms = _STEM_TERMS[: 2 * messages].repeat(sizes) | stem_hashes
+    terms = (
+        _PLAIN_TERMS[: messages * _WORDINGS].repeat(bounds[1:] - bounds[:-1]) | whole,
+        blocks | in_head,
+        pairs[blocks[:-1] == blocks[1:]],
+        stem_terms,
+        stem_terms[_IS_SUBJECT[: 2 * messages].repeat(sizes)],
+        _FORM_TERMS[:messages] | [length.bit_length() for length in lengths],
+    )
+    return np.concatenate(terms), lengths
 
 
 def _counted(terms: Array) -> tuple[Array, Array]:
@@ -143,60 +248,26 @@ def _counted(terms: Array) -> tuple[Array, Array]:
     is_edge[0] = is_edge[-1] = True
     np.not_equal(terms[1:], terms[:-1], out=is_edge[1:-1])
     (edges,) = is_edge.nonzero()
-    return terms[edges[:-1]], (edges[1:] - edges[:-1]).astype(np.float32)
+    return terms.take(edges[:-1]), (edges[1:] - edges[:-1]).astype(np.float32)
 
 
-def _blocks(
-    message: Message, subject: str, subject_words: list[str], body_words: list[bytes], recipients: tuple[Address, ...]
-) -> dict[Block, list[int]]:
-    sender = message.sender
-    title, body = hashed(subject_words), list(map(crc32, body_words))
-    title_references = hashed(references(subject))
-    body_references = hashed(references(message.text[:_OPENING_CHARACTERS]))
-    filenames = hashed(words(" ".join(part.filename[:100] for part in message.attachments[:10])))
-    opening = body[:_OPENING_WORDS]
-    addresses = [person.address for person in recipients]
-    people = words(" ".join([sender.name, sender.address, message.list_id, message.delivered_to, *addresses])[:4000])
-    domains = {person.domain for person in recipients}
-    return {
-        Block.TEXT: title + body + title_references + body_references + filenames,
-        Block.SUBJECT: title + _pairs(title) + title_references,
-        Block.SENDER: hashed([sender.address or sender.name, sender.domain, message.list_id]),
-        Block.RECIPIENTS: hashed(chain(addresses, domains, [message.delivered_to, message.list_id])),
-        Block.OPENING: opening + _pairs(opening) + body_references,
-        Block.PEOPLE: hashed(set(people)),
-        Block.STEMS: hashed(stems(subject_words * 2 + b" ".join(body_words[:_OPENING_WORDS]).decode().split())),
-        Block.FORM: hashed(_form(message, subject, len(body_words))),
-    }
-
-
-def _form(message: Message, subject: str, length: int) -> list[str]:
-    """What kind of message it is, whatever it is about."""
-    marks = message.subject[:_MOST_SUBJECT].removesuffix(subject)
-    return [
-        f"marks:{marks[:2].lower()}",
-        f"to:{len(message.to).bit_length()}",
-        f"cc:{len(message.cc).bit_length()}",
-        f"length:{length.bit_length()}",
-        f"bulk:{message.bulk}",
-        *(f"type:{part.content_type}" for part in message.attachments[:5]),
-    ]
-
-
-def _keys(message: Message, subject_words: list[str], recipients: tuple[Address, ...]) -> tuple[int, ...]:
+def _key_texts(message: Message, subject: str) -> list[str]:
+    """One for each `Key`, then the message's id and those of its nearest parents."""
     sender = message.sender.address or message.sender.name
-    addresses = {person.address or person.name for person in recipients}
-    pattern = _DIGITS.sub("", " ".join(subject_words)).split()[:2]
-    texts = {
-        Key.SENDER: sender,
-        Key.DOMAIN: message.sender.domain,
-        Key.SUBJECT: " ".join(subject_words),
-        Key.RECIPIENTS: " ".join(sorted(addresses)),
-        Key.CIRCLE: " ".join(sorted(addresses | {sender})),
-        Key.PATTERN: sender and " ".join([sender, *pattern]),
-        Key.THREAD: message.references[0] if message.references else message.message_id,
-        Key.LIST: message.list_id,
-        Key.DELIVERY: message.delivered_to,
-    }
-    # The number keeps the kinds of key apart.
-    return tuple([_key(f"{number}{text}") if text else 0 for number, text in enumerate(texts.values())])
+    addresses = {person.address or person.name for person in (message.to + message.cc)[:_MOST_RECIPIENTS]}
+    parents = message.references[: -1 - _MOST_PARENTS : -1]
+    texts = (
+        sender,
+        message.sender.domain,
+        subject,
+        " ".join(sorted(addresses)),
+        " ".join(sorted(addresses | {sender})),
+        sender and " ".join([sender, *_DIGITS.sub("", subject).split()[:2]]),
+        message.references[0] if message.references else message.message_id,
+        message.list_id,
+        message.delivered_to,
+        message.message_id,
+        *parents,
+        *[""] * (_MOST_PARENTS - len(parents)),
+    )
+    return [text[:_MOST_KEY] for text in texts]

@@ -153,7 +153,7 @@ def _telling_words(ranking: Ranking, message: Message, contributions: Array) -> 
     words = [word for word in readable_words(message) if not word.isdigit()]
     parts = dict(zip(ranking.case.vector.features.tolist(), contributions.tolist(), strict=True))
     blocks = np.array([Block.TEXT, Block.SUBJECT, Block.OPENING])
-    features = features_of(terms_of(blocks, np.array(hashed(words), np.int64)[:, None])).tolist()
+    features = features_of(terms_of(blocks, hashed(words)[:, None])).tolist()
     worth = {word: sum(parts.get(one, 0.0) for one in row) for word, row in zip(words, features, strict=True)}
     best = sorted(words, key=lambda word: -worth[word])[:_TELLING_WORDS]
     return ", ".join(word for word in best if worth[word] > 0.001)

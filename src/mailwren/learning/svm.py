@@ -72,4 +72,4 @@ class Svm:
     def _shift(self, vector: Vector, change: Array) -> None:
         classes = change.nonzero()[0]
         cells = classes[:, None] + (vector.features & (HASHES - 1)) * self.weights.shape[1]
-        self.weights.reshape(-1)[cells] += change[classes, None] * vector.values
+        np.add.at(self.weights.reshape(-1), cells.ravel(), (change[classes, None] * vector.values).ravel())

@@ -3,7 +3,9 @@
 A feature is 20 bits: its block, then a hash of its term. A stored entry is the feature, then 12 bits of value.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,7 @@ MOST_ENTRIES = 320
 _VALUE_BITS = 12
 _LEVELS = (1 << _VALUE_BITS) - 1
 _PAGE = 1 << 20
+_PLACE_BITS = 24
 
 
 class Vector(NamedTuple):
@@ -36,6 +39,16 @@ def features_of(terms: Array) -> Array:
     # The offset gives one word a different hash in each block, for learners that ignore the block.
     features: Array = blocks << HASH_BITS | (terms + blocks * 40503) & (HASHES - 1)
     return features
+
+
+def _heaviest(values: Array, owners: Array, sizes: Array) -> Array:
+    """The places of each owner's MOST_ENTRIES greatest values. Of equals the first win."""
+    # Positive floats sort as their bits do, and sorting numbers is far quicker than sorting places by them.
+    places = np.arange(len(values))
+    ranked = (owners << 31 | 0x7FFFFFFF - values.astype(np.float32).view(np.int32)) << _PLACE_BITS | places
+    ranked.sort()
+    kept: Array = ranked[places < (sizes.cumsum() - sizes + MOST_ENTRIES).take(owners)] & (1 << _PLACE_BITS) - 1
+    return kept
 
 
 @dataclass
@@ -58,20 +71,27 @@ class Vectors:
 
     def rarity(self, features: Array) -> Array:
         """The inverse document frequency."""
-        rarity: Array = np.log((self.documents + 2) / (self.frequencies[features] + 1.0)) + 0.5
+        rarity: Array = np.log((self.documents + 2) / (self.frequencies.take(features) + 1.0)) + 0.5
         return rarity
 
-    def weigh(self, terms: Array, counts: Array, block_weights: Array) -> Vector:
-        """A vector of length 1 in which each block has its given share, cut down to its heaviest entries."""
-        features = features_of(terms)
-        blocks = features >> HASH_BITS
+    def weigh(self, bags: Sequence[tuple[Array, Array]], block_weights: Array) -> list[Vector]:
+        """Vectors of length 1 in which each block has its given share, cut down to their heaviest entries.
+
+        A bag is terms and their counts. There may be up to 256.
+        """
+        terms, counts = map(np.concatenate, zip(*bags, strict=True))
+        sizes = np.array([len(one) for one, _ in bags])
+        owners, features = np.arange(len(bags)).repeat(sizes), features_of(terms)
+        cells = owners * BLOCKS + (features >> HASH_BITS)
         values = (1 + np.log(counts)) * self.rarity(features)
-        values *= (block_weights / np.sqrt(np.bincount(blocks, values * values, BLOCKS) + 1e-9))[blocks]
-        if len(values) > MOST_ENTRIES:
-            kept = (-values).argsort(kind="stable")[:MOST_ENTRIES]
-            features, values = features[kept], values[kept]
-        values *= _LEVELS / np.sqrt(values @ values + 1e-9)
-        return Vector(features, np.multiply(np.rint(values), 1 / _LEVELS, dtype=np.float32))
+        lengths = np.sqrt(np.bincount(cells, values * values, len(bags) * BLOCKS) + 1e-9)
+        values *= (block_weights / lengths.reshape(-1, BLOCKS)).take(cells)
+        if sizes.max() > MOST_ENTRIES:
+            kept = _heaviest(values, owners, sizes)
+            owners, features, values, sizes = owners[kept], features[kept], values[kept], sizes.clip(max=MOST_ENTRIES)
+        values *= (_LEVELS / np.sqrt(np.bincount(owners, values * values) + 1e-9)).take(owners)
+        values = np.multiply(np.rint(values), 1 / _LEVELS, dtype=np.float32)
+        return [Vector(features[a:b], values[a:b]) for a, b in pairwise(accumulate(sizes.tolist(), initial=0))]
 
     def add(self, row: int, vector: Vector) -> None:
         size = len(vector.features)

@@ -1,7 +1,7 @@
 """Text to words, in any script."""
 
 import re
-from itertools import groupby
+from itertools import filterfalse
 
 from mailwren.mail.folding import normalized
 from mailwren.mail.scripts import CJK
@@ -11,7 +11,9 @@ from mailwren.mail.subjects import MARKS
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
 _WORD = re.compile(f"(?:[^\\W_]+|[{_MARKS}]+)+")
 _CJK_RUN = re.compile(f"([{CJK}]+)")
-_ASCII_SEPARATORS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_ASCII_FOLDING = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
+_MARKING = bytes(range(128)).ljust(256, b"!")
+_PLAIN_STRETCH = re.compile(rb" (?:[^!]{40}|[^!]*+\Z)")
 _REFERENCE = re.compile(r"(?<![a-z0-9])[a-z0-9]{1,20}+(?:[-/._][a-z0-9]{1,20}){1,5}")
 WEB_ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>|,;\])]*[^\s<>|,;.\])]")
 _DIGIT = re.compile(r"\d")
@@ -29,25 +31,23 @@ def words(text: str) -> list[str]:
     >>> words("Grüße, 发票号码 42!")
     ['grüsse', '发票', '票号', '号码', '42']
     """
-    folded = text.lower() if text.isascii() else _folded(text)
-    runs = _spaced(folded).decode().split()
-    if folded.isascii():
-        return runs
-    # Most runs are plain even in such a text, and the patterns are slow.
-    found: list[str] = []
-    for is_plain, some in groupby(runs, str.isascii):
-        stretch = list(some)
-        found += stretch if is_plain else _words_of_any_script(" ".join(stretch))
-    return found
+    return spaced_words(text).split()
 
 
-def encoded_words(text: str) -> list[bytes]:
-    """`words` in UTF-8, and quicker than encoding those."""
-    return (_spaced(text.lower()) if text.isascii() else " ".join(words(text)).encode()).split()
-
-
-def _spaced(folded: str) -> bytes:
-    return folded.encode(errors="replace").translate(_ASCII_SEPARATORS)
+def spaced_words(text: str) -> str:
+    """`words` as one text, with spaces between them."""
+    spaced = text.replace("\xa0", " ").encode(errors="replace").translate(_ASCII_FOLDING)
+    if spaced.isascii():
+        return spaced.decode()
+    # Most of even such a text is plain, and folding and the patterns are slow.
+    marked, position = spaced.translate(_MARKING), 0
+    pieces: list[bytes] = []
+    while (found := marked.find(b"!", position)) >= 0:
+        start = max(marked.rfind(b" ", position, found), position)
+        end = stretch.start() if (stretch := _PLAIN_STRETCH.search(marked, found)) else len(marked)
+        pieces += spaced[position:start], " ".join(_words_of_any_script(_folded(spaced[start:end].decode()))).encode()
+        position = end
+    return b" ".join([*pieces, spaced[position:]]).decode()
 
 
 def _words_of_any_script(folded: str) -> list[str]:
@@ -68,7 +68,9 @@ def references(text: str) -> list[str]:
     """
     if not _DIGIT.search(text):
         return []
-    return [_JOINER.sub("-", found) for found in _REFERENCE.findall(_folded(text)) if _DIGIT.search(found)]
+    # The pattern is slow, so it is spared the plain words.
+    others = " ".join(filterfalse(str.isalpha, _folded(text).split()))
+    return [_JOINER.sub("-", found) for found in _REFERENCE.findall(others) if _DIGIT.search(found)]
 
 
 def bare_subject(subject: str) -> str:

@@ -108,7 +108,7 @@ class ClassicFiler(Filer):
 
     def learn_many(self, lessons: Iterable[Lesson], *, adapt: bool = True) -> None:
         for lesson in lessons:
-            self._learn(lesson, adapt=adapt)
+            self._learn(lesson)
 
     def forget(self, message: Message | Profile | bytes, folder: str | None) -> None:
         label = NO_FOLDER if folder is None else self._folders.label(folder)
@@ -133,7 +133,7 @@ class ClassicFiler(Filer):
                 self._fitted = self._links = None
                 self._state.changes += 1
 
-    def _learn(self, lesson: Lesson, *, adapt: bool) -> None:
+    def _learn(self, lesson: Lesson) -> None:
         profiled, label, state = self._profile(lesson.message), self._label(lesson.folder), self._state
         identity = wide_hash(profiled.fingerprint)
         known = dict(self._examples.of(identity))

@@ -47,4 +47,4 @@ def _texts(message: Message) -> dict[int, str]:
     people = (message.sender, *message.to, *message.cc)
     texts = [*readable_words(message), message.list_id, message.delivered_to]
     texts += [text for person in people for text in (person.address, person.domain)]
-    return {code: text for text in texts for code in hashed([text])}
+    return dict(zip(hashed(texts).tolist(), texts, strict=True))
