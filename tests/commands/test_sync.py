@@ -2,12 +2,12 @@ import shutil
 import time
 from functools import partial
 from multiprocessing import active_children
+from pathlib import Path
 
 import pytest
 from support import OWNER, Mailbox, about, letter
 
-from mailwren.assistant import workers
-from mailwren.sources import maildir
+from mailwren.assistant import preparing, workers
 
 
 def stored_bytes(mailwren):
@@ -47,6 +47,21 @@ def test_worker_processes_give_the_same_suggestions(mailwren, mailbox, tmp_path,
     other.read(mailbox)
     assert any(other.home.glob("priority-*/*")), "the priorities were learned beside the filer"
     assert other.json("inbox") == mailwren.json("inbox")
+
+
+def test_a_file_that_is_renamed_between_listing_and_reading_is_still_read(mailwren, tmp_path, monkeypatch):
+    box = Mailbox(tmp_path / "Mail")
+    box.put("INBOX", letter("opened meanwhile"))
+    read = preparing.read_message_file
+
+    def too_late(path):
+        name = Path(path).name.partition(":")[0]
+        Path(path).rename(Path(path).parents[1] / "cur" / f"{name}:2,FS")
+        return read(path)
+
+    monkeypatch.setattr(preparing, "read_message_file", too_late)
+    mailwren.read(box)
+    assert [row["subject"] for row in mailwren.json("search", "is:flagged")] == ["opened meanwhile"]
 
 
 def test_an_interruption_does_not_wait_for_chores():
@@ -141,8 +156,8 @@ def test_an_ignored_folder_is_never_read_even_under_a_new_name(mailwren, mailbox
     mailbox.put("Private/Doctor", letter("diagnosis"), "S")
     mailwren("add", mailbox.root)
     mailwren("folders", "set", "Private/Doctor", "--ignored")
-    opened, read = [], maildir.read_message_file
-    monkeypatch.setattr(maildir, "read_message_file", lambda path: opened.append(path) or read(path))
+    opened, read = [], preparing.read_message_file
+    monkeypatch.setattr(preparing, "read_message_file", lambda path: opened.append(path) or read(path))
     mailwren("sync")
     (mailbox.root / "Private").rename(mailbox.root / "Personal")
     mailbox.put("Personal/Doctor/Bills", letter("diagnosis"), "S")

@@ -4,14 +4,16 @@ from datetime import UTC, datetime
 
 from mailwren.errors import UnreadableMessageError
 from mailwren.mail.parsing import parse
-from mailwren.sources.protocol import Fetched, Unread
+from mailwren.sources.files import read_message_file
+from mailwren.sources.protocol import Fetched, InFile, Raw, Unread
 from mailwren.store.messages import Record, record
 
 _YEAR_3000 = 32_503_680_000
 
 
-def prepare(batch: list[Fetched | Unread]) -> list[Record | Unread]:
-    return [_prepare(one) if isinstance(one, Fetched) else one for one in batch]
+def prepare(batch: list[Raw]) -> list[Record | Unread]:
+    fetched = (read_message_file(one.path) if isinstance(one, InFile) else one for one in batch)
+    return [_prepare(one) if isinstance(one, Fetched) else one for one in fetched]
 
 
 def _prepare(fetched: Fetched) -> Record | Unread:

@@ -1,7 +1,7 @@
 """The second part of a sync: reading new mail into the store, a batch at a time."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import tee
 
@@ -9,7 +9,7 @@ from mailwren.assistant.batches import batches
 from mailwren.assistant.home import Home
 from mailwren.assistant.ordering import Wanted, newest_first
 from mailwren.assistant.surveying import Arrivals, location_of
-from mailwren.sources.protocol import VANISHED, Entry, Fetched, Source, SourceUnavailableError, Unread
+from mailwren.sources.protocol import VANISHED, Entry, FileSource, InFile, Raw, Source, SourceUnavailableError, Unread
 from mailwren.store import changes, folders, locations, messages
 from mailwren.store.accounts import Account
 from mailwren.store.folders import Folder
@@ -18,6 +18,10 @@ from mailwren.store.messages import Record
 
 _BATCH_MESSAGES = 700
 _BATCH_BYTES = 8 << 20
+
+_Fetch = Callable[[str, Sequence[Entry]], Iterator[tuple[Entry, Raw]]]
+_Origin = tuple[Folder, Entry, bool]
+"""And whether it is read by its path."""
 
 
 @dataclass
@@ -40,10 +44,11 @@ def read_arrivals(
     """`arrivals` may be listed only as they are asked for, and `total` is then an estimate."""
     reader = _Reader(home, account, source, total, after_batch)
     arrivals, listed = tee(arrivals)
-    reader.read(newest_first((one.folder, one.entries) for one in arrivals))
-    # A further round takes the copies whose twin could not be read.
-    while reader.put_off:
-        reader.read(reader.put_off)
+    first_try = source.files if isinstance(source, FileSource) else source.fetch
+    reader.read(newest_first((one.folder, one.entries) for one in arrivals), first_try)
+    # A further round takes the copies whose twin could not be read, and the files that were renamed meanwhile.
+    while reader.put_off or reader.missed:
+        reader.read(reader.put_off + list(reader.missed.items()), source.fetch)
     with home.db.writing():
         for one in listed:
             if one.folder.id not in reader.incomplete:
@@ -60,16 +65,19 @@ class _Reader:
         self.incomplete: set[int] = set()
         self.put_off: list[Wanted] = []
         """Copies that wait for their twin to be read."""
+        self.missed: dict[Folder, list[Entry]] = defaultdict(list)
+        """Files that were not at their path any more."""
         self._after_batch = after_batch
         self._done = 0
         self._failure: SourceUnavailableError | None = None
 
-    def read(self, wanted: Iterable[Wanted]) -> None:
+    def read(self, wanted: Iterable[Wanted], fetch: _Fetch) -> None:
         from mailwren.assistant.preparing import prepare
 
         self.put_off = []
-        origins: deque[list[tuple[Folder, Entry]]] = deque()
-        jobs = self._fetch(self._one_of_each(wanted), origins)
+        self.missed.clear()
+        origins: deque[list[_Origin]] = deque()
+        jobs = self._fetch(self._one_of_each(wanted), fetch, origins)
         for results in self.home.workers.map(prepare, jobs, self.total - self._done):
             self._store(origins.popleft(), results)
             left = [(folder, self._without_stored_twins(folder, entries)) for folder, entries in self.put_off]
@@ -102,20 +110,18 @@ class _Reader:
                 self._done += len(copies)
         return unknown
 
-    def _fetch(
-        self, wanted: Iterable[Wanted], origins: deque[list[tuple[Folder, Entry]]]
-    ) -> Iterator[list[Fetched | Unread]]:
+    def _fetch(self, wanted: Iterable[Wanted], fetch: _Fetch, origins: deque[list[_Origin]]) -> Iterator[list[Raw]]:
         """Batches of raw mail. Where each came from is appended to `origins`, and stays in this process."""
-        batch: list[Fetched | Unread] = []
+        batch: list[Raw] = []
         size = 0
         try:
             for folder, entries in wanted:
-                for entry, fetched in self.source.fetch(folder.key, entries):
+                for entry, fetched in fetch(folder.key, entries):
                     if not batch:
                         origins.append([])
-                    origins[-1].append((folder, entry))
+                    origins[-1].append((folder, entry, isinstance(fetched, InFile)))
                     batch.append(fetched)
-                    size += len(fetched.raw) if isinstance(fetched, Fetched) else 0
+                    size += 0 if isinstance(fetched, Unread) else fetched.size
                     if len(batch) >= _BATCH_MESSAGES or size >= _BATCH_BYTES:
                         yield batch
                         batch, size = [], 0
@@ -124,11 +130,14 @@ class _Reader:
         if batch:
             yield batch
 
-    def _store(self, origins: list[tuple[Folder, Entry]], results: list[Record | Unread]) -> None:
+    def _store(self, origins: list[_Origin], results: list[Record | Unread]) -> None:
         db, read, aside = self.home.db, [], []
-        for (folder, entry), result in zip(origins, results, strict=True):
+        for (folder, entry, by_path), result in zip(origins, results, strict=True):
             if isinstance(result, Record):
                 read.append((folder, entry, result))
+                continue
+            if by_path and result == VANISHED:
+                self.missed[folder].append(entry)
                 continue
             if not result.lasting:
                 self.incomplete.add(folder.id)

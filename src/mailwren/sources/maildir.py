@@ -21,6 +21,7 @@ from mailwren.sources.protocol import (
     Entry,
     Fetched,
     FolderError,
+    InFile,
     Listing,
     Move,
     SourceFolder,
@@ -140,6 +141,16 @@ class Maildir:
         for entry in missed:
             found = renamed.get(entry.key)
             yield (found, read_message_file(base + from_key(found.place))) if found else (entry, VANISHED)
+
+    def files(self, folder: str, entries: Sequence[Entry]) -> Iterator[tuple[Entry, InFile]]:
+        base = f"{self._path(folder)}{os.sep}"
+        for entry in entries:
+            path = base + from_key(entry.place)
+            try:
+                size = os.stat(path).st_size
+            except OSError:  # reading will tell the cause
+                size = 0
+            yield entry, InFile(path, size)
 
     def describe(self, folder: str, entry: Entry) -> str:
         return readable(self._path(folder) / from_key(entry.place))

@@ -64,6 +64,17 @@ class Fetched(NamedTuple):
     raw: bytes
     stored_at: float | None = None
 
+    @property
+    def size(self) -> int:
+        return len(self.raw)
+
+
+class InFile(NamedTuple):
+    """A message that is a whole file, which a worker process can read for itself."""
+
+    path: str
+    size: int
+
 
 class Unread(NamedTuple):
     """Why an entry gave no bytes. A lasting cause is not tried again."""
@@ -73,6 +84,7 @@ class Unread(NamedTuple):
 
 
 VANISHED = Unread("it was moved or removed while being read")
+Raw = Fetched | InFile | Unread
 
 
 class Action(StrEnum):
@@ -116,6 +128,12 @@ class Source(Protocol):
         """Where the owner can find an entry."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class FileSource(Protocol):
+    def files(self, folder: str, entries: Sequence[Entry]) -> Iterator[tuple[Entry, InFile]]:
+        """Where each entry was last seen. `fetch` also finds those that have been renamed since."""
 
 
 @runtime_checkable
