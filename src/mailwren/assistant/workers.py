@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
     from multiprocessing.process import BaseProcess
 
-Job = TypeVar("Job")
+Job = TypeVar("Job", bound=Sized)
 Result = TypeVar("Result")
 
 # Below this many messages, starting a process costs more than it saves.
@@ -56,15 +56,17 @@ def _import(module: str) -> None:
     importlib.import_module(module)
 
 
-def _do_chore(chore: Callable[[], None]) -> None:
+def _do_chores(chores: Sequence[Callable[[], None]]) -> None:
     _start_worker()
-    with suppress(Exception):  # whoever needs the result will do the work again, and can report the cause
-        chore()
+    for chore in chores:
+        with suppress(Exception):  # whoever needs the result will do the work again, and can report the cause
+            chore()
 
 
 class Workers:
     def __init__(self, count: int | None) -> None:
-        self._processors = processors = os.cpu_count() or 1
+        processors = os.cpu_count() or 1
+        self._other_cores = max(processors - 1, 1)
         self._count = count if count is not None else min(processors, 4) if processors > 1 else 0
         self._pool: ProcessPoolExecutor | None = None
         self._chores: list[BaseProcess] = []
@@ -73,16 +75,16 @@ class Workers:
         return bool(self._count) and messages >= _WORTH_A_PROCESS
 
     @contextmanager
-    def alongside(self, chores: Iterable[Callable[[], None]]) -> Iterator[None]:
-        """Each chore has a process while the block runs, and is waited for. An error in the block kills them.
+    def alongside(self, chores: Sequence[Callable[[], None]]) -> Iterator[None]:
+        """The other cores do the chores while the block runs, and are waited for. An error in the block kills them.
 
         So a chore may only fill a cache, in a way that survives a crash.
         """
         from multiprocessing import get_context
 
         try:
-            for chore in chores:
-                process = get_context("spawn").Process(target=_do_chore, args=[chore])
+            for first in range(min(len(chores), self._other_cores)):
+                process = get_context("spawn").Process(target=_do_chores, args=[chores[first :: self._other_cores]])
                 process.start()
                 self._chores.append(process)
             yield
@@ -96,15 +98,14 @@ class Workers:
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job], messages: int) -> Iterator[Result]:
         """The results in order, reading only a few jobs ahead. `messages` is the size of the whole task."""
+        jobs = iter(jobs)
+        # While chores keep every other core busy, handing jobs over would only add to the work.
+        while sum(one.is_alive() for one in self._chores) >= self._other_cores and (taken := list(islice(jobs, 1))):
+            messages -= len(taken[0])  # a sync's jobs are collections of messages
+            yield work(taken[0])
         if not self.would_help(messages):
             yield from map(work, jobs)
             return
-        jobs = iter(jobs)
-        # While chores keep every other core busy, handing jobs over would only add to the work.
-        while sum(one.is_alive() for one in self._chores) >= max(self._processors - 1, 1):
-            if not (taken := list(islice(jobs, 1))):
-                return
-            yield work(taken[0])
         pool = self._start()
         pool.submit(_import, work.__module__)  # while the first job is being fetched
         under_way: deque[Future[Result]] = deque()
