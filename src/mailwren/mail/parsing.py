@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from mailwren.errors import UnreadableMessageError
 from mailwren.mail import limits
@@ -20,6 +21,7 @@ _LIST_ADDRESS_FIELDS = (b"list-post", b"x-beenthere", b"x-mailing-list", b"maili
 _DELIVERY_FIELDS = (b"delivered-to", b"x-original-to", b"envelope-to", b"x-delivered-to")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]++")
 _MAX_DELIVERIES = 20
+_MAX_DELIVERY_BYTES = 1000
 _MAX_UNSUBSCRIBE_BYTES = 4000
 
 
@@ -108,13 +110,19 @@ def _list_id(headers: Headers) -> str:
 
 
 def _delivered_to(headers: Headers, list_id: str) -> str:
-    # The newest delivery comes first. Those below it may be to the list that passed the message on.
     if headers.keys().isdisjoint(_DELIVERY_FIELDS):
         return ""
-    deliveries = [value for name in _DELIVERY_FIELDS for value in headers.get(name, ())]
-    lists = set(_ADDRESS.findall(" ".join(unfold(first(headers, name)) for name in _LIST_ADDRESS_FIELDS).lower()))
+    deliveries = [value[:_MAX_DELIVERY_BYTES] for name in _DELIVERY_FIELDS for value in headers.get(name, ())]
+    of_lists = b" ".join([first(headers, name)[:_MAX_DELIVERY_BYTES] for name in _LIST_ADDRESS_FIELDS])
+    return _first_not_to_list(tuple(deliveries[:_MAX_DELIVERIES]), of_lists, list_id[:_MAX_DELIVERY_BYTES])
+
+
+@lru_cache(maxsize=256)
+def _first_not_to_list(deliveries: tuple[bytes, ...], of_lists: bytes, list_id: str) -> str:
+    # The newest delivery comes first. Those below it may be to the list that passed the message on.
+    lists = set(_ADDRESS.findall(unfold(of_lists).lower()))
     list_name = list_id.partition(".")[0]
-    for value in deliveries[:_MAX_DELIVERIES]:
+    for value in deliveries:
         if value.lower().startswith((b"mailing list", b"moderator for")):
             continue
         for mailbox in parse_addresses(value):

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,6 +30,8 @@ _TAG = re.compile(r"\s*(?:\[[^\]\d]{1,30}\]|\*+[^*\d]{1,30}\*+|external\s*:)\s*"
 _FORMER_SUBJECT = re.compile(r"(?:[(\[] ?wa[sr]\b|[:：])(.+)", re.IGNORECASE)
 _LONG_LINE = re.compile(r"^[> \t]*+(?!\*?[\w-]++ ?[:：])(\w.{47})", re.MULTILINE)
 _QUOTED_OPENINGS = 4
+# Four different characters, which a rule or a border lacks.
+_VARIED = re.compile(r"(.)\1*+(.)(?:\1|\2)*+(.)(?:\1|\2|\3)*+.", re.DOTALL)
 
 
 class Envelope(NamedTuple):
@@ -216,20 +218,25 @@ class _Headers:
                 yield firsts[one.subject] if len(firsts) > _MOST_SUBJECTS else next(iter(firsts.values()))
 
 
-class _Lines(NamedTuple):
-    """How the lines of a text start, which survives quoting and most rewrapping."""
+class _Lines:
+    """How the lines of a text start, which survives quoting and most rewrapping. Often only one side is needed."""
 
-    own: frozenset[str]
-    quoted: frozenset[str]
+    def __init__(self, text: str) -> None:
+        self._own, self._quoted = split_quoted(text)
+
+    @cached_property
+    def own(self) -> frozenset[str]:
+        return _line_starts(self._own)
+
+    @cached_property
+    def quoted(self) -> frozenset[str]:
+        return _line_starts(self._quoted)
 
 
-def _lines(text: str) -> _Lines:
-    def starts(part: str) -> frozenset[str]:
-        lines = part.replace(">", "").replace(" ", "").replace("\t", "").split("\n", 4 * _MOST_LINES)
-        found = [line[:_LINE_START] for line in lines if len(line) >= _SHORTEST_LINE]
-        return frozenset([start for start in found if len(set(start)) > 3][:_MOST_LINES])
-
-    return _Lines(*map(starts, split_quoted(text)))
+def _line_starts(text: str) -> frozenset[str]:
+    lines = text.replace(">", "").replace(" ", "").replace("\t", "").split("\n", 4 * _MOST_LINES)
+    starts = [line[:_LINE_START] for line in lines if len(line) >= _SHORTEST_LINE]
+    return frozenset(islice(filter(_VARIED.match, starts), _MOST_LINES))
 
 
 def _guesses(mail: Sequence[Envelope], is_loose: Sequence[bool], text_of: Callable[[int], str]) -> dict[int, int]:
@@ -244,7 +251,7 @@ def _guesses(mail: Sequence[Envelope], is_loose: Sequence[bool], text_of: Callab
 
     @lru_cache(4 * _EARLIER)
     def lines_of(at: int) -> _Lines:
-        return _lines(text_of(at))
+        return _Lines(text_of(at))
 
     guesses = {}
     for at in (at for replies in loose.values() for at in replies):

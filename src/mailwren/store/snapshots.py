@@ -80,9 +80,10 @@ def write_arrays(parent: Path, prefix: str, arrays: "Mapping[str, NDArray[Any]]"
     parent.mkdir(0o700, exist_ok=True)
     directory = Path(tempfile.mkdtemp(prefix=prefix, dir=parent))
     for name, array in arrays.items():
-        with (directory / f"{name}.npy").open("wb") as file:
-            np.save(file, array, allow_pickle=False)
-            file.flush()
+        np.save(directory / f"{name}.npy", array, allow_pickle=False)
+    # Once all are written, the first of these does most of the waiting for the others.
+    for path in directory.iterdir():
+        with path.open("rb+") as file:
             os.fsync(file.fileno())
     return directory
 
