@@ -45,8 +45,8 @@ def test_a_message_in_two_mailboxes_is_found_once_and_scores_compare(mailwren, p
 
 
 def test_what_stays_out_is_never_fetched(mailwren, people, sync, monkeypatch):
-    fetched, fetch = set(), Maildir.fetch
-    monkeypatch.setattr(Maildir, "fetch", lambda self, key, some: fetched.add(key) or fetch(self, key, some))
+    fetched, fetch = set(), Maildir.files
+    monkeypatch.setattr(Maildir, "files", lambda self, key, some: fetched.add(key) or fetch(self, key, some))
     people["bob"].put("INBOX", letter("Bob's", "secret"))
     people["ann"].put("INBOX", letter("Open", "secret"))
     people["ann"].put("INBOX", letter("Half written", "secret"), "D")

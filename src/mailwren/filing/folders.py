@@ -67,7 +67,8 @@ class Folders:
         labels, weights, terms, positions, features = self._terms
         count, places = len(self.names), len(NAME_PLACES)
         matches = np.zeros((2 * places, count))
-        place, token = (profile.terms.take(profile.terms.searchsorted(terms), mode="clip") == terms)[positions].nonzero()
+        is_held = profile.terms.take(profile.terms.searchsorted(terms), mode="clip") == terms
+        place, token = is_held[positions].nonzero()
         if len(token):
             rarity = vectors.rarity(features) / np.log(vectors.documents + 4)
             worth = weights * rarity[NAME_PLACES.index(Block.TEXT)]
