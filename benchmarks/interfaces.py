@@ -50,8 +50,9 @@ _TIMES = 6
 def pages(folder: Path, names: dict[str, str], only: str) -> None:
     from browser import Served
 
-    print(f"{'milliseconds':32}   first  median")
+    print(f"{'milliseconds':32}   first  median      MB")
     with closing(Served(folder)) as served:
+        server = psutil.Process(served.process.pid)
         for path in (path for path in PAGES.split() if re.search(only, path)):
             times = []
             for _ in range(_TIMES):
@@ -60,7 +61,8 @@ def pages(folder: Path, names: dict[str, str], only: str) -> None:
                 times.append(1000 * (time.perf_counter() - start))
                 if answer.status != 200:
                     raise SystemExit(f"{path}: {answer.status}")
-            print(f"{path:32}{times[0]:8.0f}{statistics.median(times[1:]):8.0f}", flush=True)
+            memory = server.memory_info().rss / 1e6
+            print(f"{path:32}{times[0]:8.0f}{statistics.median(times[1:]):8.0f}{memory:8.0f}", flush=True)
 
 
 async def _tools(folder: Path, names: dict[str, str], only: str) -> None:
