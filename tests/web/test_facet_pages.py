@@ -14,6 +14,7 @@ def test_facets_are_filtered_corrected_and_made_in_the_browser(tmp_path, mailwre
     expect(page.locator(".subject")).to_have_text(["Figures"])
     page.get_by_role("link", name="Figures").click()
     expect(page.locator(".described")).to_contain_text("<b>report</b>")
+    page.wait_for_load_state()  # until then the page has no script to post the choice
     page.get_by_label("Tone").select_option("worried")
     expect(page.get_by_role("button", name="Take it back")).to_be_visible()
     assert mailwren.find("tone:worried")["subject"] == "Figures"
