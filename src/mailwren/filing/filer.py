@@ -159,14 +159,15 @@ class Filer:
     def learn_many(self, lessons: Iterable[Lesson], *, adapt: bool = True) -> None:
         """Learn a stream of lessons, oldest first. Only the newest are ranked to adapt the weights, if `adapt`."""
         waiting: deque[Lesson] = deque()
-        unfiled_run = 0
+        unfiled_run = adapting = 0
         for lesson in lessons:
             waiting.append(lesson)
             unfiled_run = min(unfiled_run + 1, _LONGEST_RUN) if lesson.folder is None else 0
-            if len(waiting) >= (_ADAPT_ON + unfiled_run) * adapt + _MOST_TOGETHER:
+            adapting = (_ADAPT_ON + unfiled_run) * adapt
+            if len(waiting) >= adapting + _MOST_TOGETHER:
                 self._learn_together(waiting, _MOST_TOGETHER)
-        while (older := len(waiting) - (_ADAPT_ON + unfiled_run) * adapt) > 0:
-            self._learn_together(waiting, older)
+        while len(waiting) > adapting:
+            self._learn_together(waiting, len(waiting) - adapting)
         for lesson in waiting:
             self._learn(lesson)
 

@@ -124,7 +124,7 @@ def profile(message: Message) -> Profile:
 
 
 def profiles(messages: Sequence[Message]) -> Iterator[Profile]:
-    """The same as `profile` gives for each, in a quarter of the time."""
+    """The same as `profile` gives for each, in about a third of the time."""
     for start in range(0, len(messages), _GROUP):
         yield from _profile_group(messages[start : start + _GROUP])
 
